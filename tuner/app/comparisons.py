@@ -16,6 +16,7 @@ from tuner.analysis.page import Block, Code, Page, Table
 from tuner.analysis.study.snapshot import Snapshot, common_measures
 from tuner.app.command_lines import command_line
 from tuner.app.config import Config
+from tuner.app.identity import class_name
 from tuner.app.instantiate import convert
 from tuner.app.terminal import table
 
@@ -157,7 +158,7 @@ def _runs(config: Config, studies: Sequence[Snapshot]) -> Runs:
     timed = all([*study.budget] == ["seconds"] for study in studies)
     axis = config.get("axis", Literal["seconds", "units"] | None)
     names = {
-        config.catalog.load(group, name).get("_target_", ""): name
+        class_name(config.catalog.load(group, name).get("_target_") or ""): name
         for group in ("sampler", "pruner")
         for name in config.catalog.names(group)
     }

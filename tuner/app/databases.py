@@ -8,7 +8,7 @@ from storage.backend import PATIENCE_SECONDS
 from storage.study import LEASE_SECONDS, Study
 from tuner.app.catalog import Tree
 from tuner.app.config import Config
-from tuner.app.identity import differences
+from tuner.app.identity import differences, without_paths
 from tuner.app.terminal import Terminal
 
 if TYPE_CHECKING:  # a study in memory does without SQLAlchemy
@@ -48,9 +48,14 @@ def open_database(config: Config, create: bool = True) -> "Database":
 
 def join_study(
     database: "Database", name: str, description: Tree, config: Config, terminal: Terminal
-) -> Study:
+) -> tuple[str, Study]:
     """The study of this name, which is created if need be."""
     backend = database.find(name)
+    if backend is None and config.get("study") is None:
+        for other, kept in database.backends().items():
+            stored = without_paths(Study(kept).description()["settings"])
+            if other[:-8] == name[:-8] and not differences(stored, description["settings"]):
+                name, backend = other, kept
     if backend is None:
         if config.get("study") is None:
             _mention_predecessor(database, name, description["settings"], terminal)
@@ -60,7 +65,7 @@ def join_study(
     study.describe(description)
     verb = "Continuing" if study.ledger.records else "Starting"
     terminal.note(f"{verb} study {name} in {database.address}")
-    return study
+    return name, study
 
 
 def _patience(config: Config) -> float:
@@ -74,7 +79,7 @@ def _lease_seconds(config: Config) -> float:
 
 
 def _check_same_question(name: str, stored: Tree, asked: Tree, force: bool) -> None:
-    changes = differences(stored["settings"], asked["settings"])
+    changes = differences(without_paths(stored["settings"]), asked["settings"])
     alike = all(stored[key] == asked[key] for key in ("command", "maximize"))
     if stored["maximize"] != asked["maximize"] and not changes:
         changes = differences(*({"maximize": each["maximize"]} for each in (stored, asked)))

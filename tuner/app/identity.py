@@ -16,6 +16,21 @@ def canonical(settings: Mapping[str, Any]) -> dict[str, Any]:
     return dict(json.loads(json.dumps(as_json(settings), default=_described)))
 
 
+def class_name(target: str) -> str:
+    """What a `_target_` is called wherever it lives. Optuna has namesakes of our samplers."""
+    package, name = target.partition(".")[0], re.split(r"[.:]", target)[-1]
+    return f"{package}:{name}" if package in ("tuner", "optuna") and ":" not in target else name
+
+
+def without_paths(node: Any) -> Any:
+    if not isinstance(node, Mapping):
+        return node
+    tree = {key: without_paths(item) for key, item in node.items()}
+    target = node.get("_target_")
+    moved = isinstance(target, str) and not target.startswith(("tuner:", "optuna:"))
+    return tree | {"_target_": class_name(target)} if moved else tree
+
+
 def default_name(parts: Sequence[object], settings: Mapping[str, Any]) -> str:
     words = [re.sub(r"[^\w.+-]+", "_", str(part))[:MAX_PART] for part in parts if part != ""]
     text = json.dumps(dict(_flattened(settings)), sort_keys=True)

@@ -7,6 +7,7 @@ from typing import Any
 from metaheuristics.core.errors import InputError, SettingError, require, unknown
 from tuner.app.catalog import Tree
 from tuner.app.config import Config
+from tuner.app.identity import without_paths
 from tuner.app.instantiate import instantiate
 from tuner.app.references import is_whole, overlaid, resolved
 from tuner.core.protocols import Strategy
@@ -86,7 +87,8 @@ def load_strategy(config: Config) -> LoadedStrategy:
         chain=chain,
         pruner=pruner,
         pruner_name=pruner_name,
-        settings={"name": name, **tree, **({"order": list(chain)} if len(chain) > 1 else {})},
+        settings={"name": name, **without_paths(tree)}
+        | ({"order": list(chain)} if len(chain) > 1 else {}),
         suits=preset.get("suits", ()),
     )
 

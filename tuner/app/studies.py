@@ -115,7 +115,7 @@ class StudyJob:
                 yield name, Study(database.create(name, self.maximize, {}))
             return
         with open_database(config) as database:
-            yield name, join_study(database, name, self._description(settings), config, terminal)
+            yield join_study(database, name, self._description(settings), config, terminal)
 
     def _description(self, settings: Tree) -> Tree:
         heuristics, config = self.goal.scope.heuristics, self.config
