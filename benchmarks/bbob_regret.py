@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tuner.app.config import Config
-from tuner.app.subject import Subject
+from tuner.app.build.subject import Subject
+from tuner.app.config.keys import Config
 
 METHODS = {
     "random_search": "RS",

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr
 
-from metaheuristics.heuristics.hsppbo import HSPPBO
-from metaheuristics.problems.tsp.loading import load_dynamic_tsp
+from simho_metaheuristics.heuristics.hsppbo import HSPPBO
+from simho_metaheuristics.problems.tsp.loading import load_dynamic_tsp
 
 PARAMETERS = ["alpha", "beta", "w_persprev", "w_persbest", "w_parentbest", "theta", "reaction"]
 

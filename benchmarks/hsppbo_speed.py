@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from metaheuristics.heuristics.hsppbo import HSPPBO
-from metaheuristics.problems.tsp.loading import load_dynamic_tsp
+from simho_metaheuristics.heuristics.hsppbo import HSPPBO
+from simho_metaheuristics.problems.tsp.loading import load_dynamic_tsp
 
 SETTINGS = {
     "reference": HSPPBO(),

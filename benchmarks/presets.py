@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 import tuner
-from metaheuristics.core.errors import InputError
-from tuner.app.catalog import Catalog
+from simho_metaheuristics.core.errors import InputError
+from tuner.app.config.catalog import Catalog
 
 PORTFOLIOS = {
     "box": ["cmaes", "de", "pso", "nelder_mead", "bfgs", "coordinate_search"],

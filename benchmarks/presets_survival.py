@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import tuner
-from tuner.app.catalog import Catalog
+from tuner.app.config.catalog import Catalog
 
 EVALUATIONS, KILLED_AT = 600, 250
 

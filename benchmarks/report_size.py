@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import tuner
 from benchmarks.workers.overhead import grow
-from storage.database import Database
+from simho_storage.database import Database
 
 SEARCH = [
     *("problem=bbob", "problem.function=8", "heuristic=[de,ga,pso]", "sampler=random"),

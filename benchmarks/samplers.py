@@ -10,9 +10,9 @@ import time
 import ioh
 import numpy as np
 
-from metaheuristics.core.space import Space
-from tuner.app.catalog import Catalog
-from tuner.app.instantiate import instantiate
+from simho_metaheuristics.core.space import Space
+from tuner.app.config.catalog import Catalog
+from tuner.app.config.instantiate import instantiate
 from tuner.samplers.view import Observation, View
 
 RANDOM_STUDIES = 200

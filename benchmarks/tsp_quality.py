@@ -17,10 +17,10 @@ from statistics import fmean
 
 import numpy as np
 
-from metaheuristics.problems.tsp.loading import load_tsp
-from tuner.app.config import Config
-from tuner.app.heuristics import load_heuristics
-from tuner.app.problems import load_problem
+from simho_metaheuristics.problems.tsp.loading import load_tsp
+from tuner.app.build.heuristics import load_heuristics
+from tuner.app.build.problems import load_problem
+from tuner.app.config.keys import Config
 
 LKH = """
 import json, sys, time, elkai

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from tuner.app.catalog import Catalog
 from tuner.app.commands.list import COMPONENTS
+from tuner.app.config.catalog import Catalog
 
 PAGE = Path(__file__).with_name("strategies.md")
 GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

@@ -1,32 +1,30 @@
 """SIMHO Tuner: spend a budget on many attempts, each chosen from what earlier ones showed."""
 
 from importlib import import_module
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 # Imported on first use, so that `simho --help` and workers start quickly.
 _PUBLIC = {
-    "solve": "tuner.app.solving",
-    "tune": "tuner.app.tuning",
-    "AskTell": "tuner.app.ask_tell",
+    "solve": "tuner.app.api.solving",
+    "tune": "tuner.app.api.tuning",
+    "AskTell": "tuner.app.api.ask_tell",
     "features": "tuner.landscape.features",
-    "launch": "tuner.app.launch",
-    "read_problem": "tuner.app.problems",
-    "read_space": "tuner.app.tunables.inputs",
+    "launch": "tuner.app.api.launch",
+    "read_problem": "tuner.app.build.problems",
+    "read_space": "tuner.goals.tune.inputs",
     "Result": "tuner.core.result",
-    "InputError": "metaheuristics.core.errors",
-    "SettingError": "metaheuristics.core.errors",
+    "InputError": "simho_metaheuristics.core.errors",
+    "SettingError": "simho_metaheuristics.core.errors",
     "NothingSucceededError": "tuner.core.protocols",
-    "StorageError": "storage.errors",
-    "function_problem": "metaheuristics.problems.blackbox.function",
-    "Search": "metaheuristics.core.search",
-    "SearchRun": "metaheuristics.core.search",
-    "Box": "metaheuristics.core.domains",
-    "Permutation": "metaheuristics.core.domains",
-    "Bits": "metaheuristics.core.domains",
-    "Space": "metaheuristics.core.space",
-    "BatchedStorage": "storage.batched",
+    "StorageError": "simho_storage.errors",
+    "function_problem": "simho_metaheuristics.problems.blackbox.function",
+    "Search": "simho_metaheuristics.core.search",
+    "SearchRun": "simho_metaheuristics.core.search",
+    "Box": "simho_metaheuristics.core.domains",
+    "Permutation": "simho_metaheuristics.core.domains",
+    "Bits": "simho_metaheuristics.core.domains",
+    "Space": "simho_metaheuristics.core.space",
+    "BatchedStorage": "simho_storage.batched",
     "QMCSampler": "tuner.samplers.designs",
     "GridSampler": "tuner.samplers.designs",
     "GPSampler": "tuner.samplers.surrogates",
@@ -46,16 +44,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
-
-
-def _refuse_shadowing() -> None:
-    for package in ("metaheuristics", "storage"):
-        spec, ours = find_spec(package), Path(__file__).parents[1] / package / "__init__.py"
-        if spec and spec.origin and Path(spec.origin).resolve() != ours.resolve():
-            raise ImportError(
-                f"{spec.origin} shadows simho-tuner's own package '{package}': "
-                "rename it, or start Python from another folder"
-            )
-
-
-_refuse_shadowing()

@@ -17,8 +17,8 @@ from synthetic import slopes
 from tuners import auto, smac
 
 import tuner
-from metaheuristics.core.space import Space
-from tuner.goals.intervals import interval
+from simho_metaheuristics.core.space import Space
+from tuner.stats.intervals import interval
 
 SMALL = ("eil51", "berlin52", "pr136", "pr226", "d198")
 

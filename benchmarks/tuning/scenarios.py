@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from metaheuristics.core.space import Space
-from tuner.app.catalog import read_yaml
+from simho_metaheuristics.core.space import Space
+from tuner.app.api.tuning import tune_config
 from tuner.app.commands.tune import prepare
-from tuner.app.tuning import tune_config
+from tuner.app.config.catalog import read_yaml
 from tuner.core.tasks import Task
-from tuner.goals.suite import Request
+from tuner.goals.tune.suite import Request
 
 CADICAL = Path(__file__).parents[2] / "examples" / "cadical"
 NAMES = ("eil51", "berlin52", "pr136", "annealing", "de", "cadical")

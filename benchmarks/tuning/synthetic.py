@@ -14,7 +14,7 @@ import numpy as np
 from scenarios import Scenario
 from tuners import TUNERS
 
-from metaheuristics.core.space import Space
+from simho_metaheuristics.core.space import Space
 
 
 def bowl(x, choice):

@@ -18,8 +18,8 @@ import optuna
 import psutil
 
 from benchmarks.workers.databases import Cluster
-from storage.database import Database
-from storage.errors import StorageError
+from simho_storage.database import Database
+from simho_storage.errors import StorageError
 from tuner.runtime.stored import StoredStudy
 
 OBJECTIVE = """

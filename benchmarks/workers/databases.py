@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sqlalchemy import create_engine, text
 
-from storage.engines import parse_url
+from simho_storage.engines import parse_url
 
 VARIABLES = {"postgres": "SIMHO_TEST_POSTGRES", "mysql": "SIMHO_TEST_MYSQL"}
 

@@ -15,11 +15,11 @@ from sqlalchemy import select, text
 
 from benchmarks.workers.databases import is_available, scratch_database
 from benchmarks.workers.workload import SAMPLERS, our_goal, stock_objective
-from storage import optuna_tables, tables
-from storage.batched import BatchedStorage
-from storage.database import Database
-from storage.rows import put
-from storage.study import Study
+from simho_storage import optuna_tables, tables
+from simho_storage.batched import BatchedStorage
+from simho_storage.database import Database
+from simho_storage.rows import put
+from simho_storage.study import Study
 from tuner.runtime.journal import Journal
 from tuner.runtime.worker import Worker
 

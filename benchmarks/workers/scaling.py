@@ -9,8 +9,8 @@ from statistics import median
 import tuner
 from benchmarks.workers.databases import is_available, scratch_database
 from benchmarks.workers.workload import our_goal
-from storage.database import Database
-from storage.study import Study
+from simho_storage.database import Database
+from simho_storage.study import Study
 from tuner.runtime.journal import Journal
 from tuner.runtime.pool import Pool
 

@@ -15,8 +15,8 @@ import optuna
 from scipy.stats import wilcoxon
 
 from benchmarks.workers.workload import NAMES, our_goal, stock_objective
-from storage.memory import MemoryBackend
-from storage.study import Study
+from simho_storage.memory import MemoryBackend
+from simho_storage.study import Study
 from tuner.runtime.journal import Journal
 from tuner.runtime.worker import Worker
 

@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 import optuna
 
-from metaheuristics.core.protocols import Evaluated, Progress
-from metaheuristics.core.space import Space
+from simho_metaheuristics.core.protocols import Evaluated, Progress
+from simho_metaheuristics.core.space import Space
 from tuner.core.protocols import Strategy
 from tuner.core.scope import Budget, HeuristicSpec, Scope
-from tuner.goals.solve import Solve
+from tuner.goals.solve.goal import Solve
 from tuner.selectors.sampled import Sampled
 
 NAMES = [f"x{index}" for index in range(7)]

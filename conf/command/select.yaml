@@ -1,4 +1,4 @@
-_target_: tuner.app.commands.select
+_target_: tuner.app.commands.select.command
 _arguments_: [action]
 defaults: [_storage]
 about:

@@ -1,7 +1,7 @@
 annealing:
   about:
     summary: Simulated annealing, in cooling cycles of doubling length
-  _target_: metaheuristics.heuristics.annealing.Annealing
+  _target_: simho_metaheuristics.heuristics.annealing.Annealing
   suits: [permutation, bits]
   params:
     temperature: 0.4  # at the start of a cycle, in typical setbacks

@@ -1,7 +1,7 @@
 ant_colony:
   about:
     summary: An ant colony that learns which sizes go well together in a bin
-  _target_: metaheuristics.heuristics.packing.ant_colony.AntColony
+  _target_: simho_metaheuristics.heuristics.packing.ant_colony.AntColony
   suits: [bpp]
   params:
     population: null  # ants in a generation; default 10

@@ -1,5 +1,5 @@
 best_fit:
   about:
     summary: Best fit decreasing, for bin packing
-  _target_: metaheuristics.heuristics.packing.greedy.BestFitDecreasing
+  _target_: simho_metaheuristics.heuristics.packing.greedy.BestFitDecreasing
   suits: [bpp]

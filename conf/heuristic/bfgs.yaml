@@ -2,7 +2,7 @@ bfgs:
   about:
     summary: Limited-memory quasi-Newton (L-BFGS-B) on finite differences
     paper: Byrd et al. 1995
-  _target_: metaheuristics.heuristics.continuous.quasi_newton.BFGS
+  _target_: simho_metaheuristics.heuristics.continuous.quasi_newton.BFGS
   suits: [box]
   params:
     step: 0.2  # the length of the first steps, as a share of each axis

@@ -2,7 +2,7 @@ bo:
   about:
     summary: Bayesian optimization with a Gaussian process and expected improvement
     paper: Jones, Schonlau and Welch 1998
-  _target_: metaheuristics.heuristics.bo.BayesianOptimization
+  _target_: simho_metaheuristics.heuristics.bo.BayesianOptimization
   suits: [box]
   params:
     design: 2  # points for each variable, before the model takes over

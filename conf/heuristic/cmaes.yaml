@@ -2,7 +2,7 @@ cmaes:
   about:
     summary: Covariance matrix adaptation evolution strategy
     paper: Hansen and Ostermeier 2001
-  _target_: metaheuristics.heuristics.continuous.cmaes.CMAES
+  _target_: simho_metaheuristics.heuristics.continuous.cmaes.CMAES
   suits: [box]
   params:
     step: 0.2  # the length of the first steps, as a share of each axis

@@ -2,7 +2,7 @@ coordinate_search:
   about:
     summary: A global line search along each axis (Brent-STEP)
     paper: Baudiš and Pošík 2015
-  _target_: metaheuristics.heuristics.continuous.coordinate_search.CoordinateSearch
+  _target_: simho_metaheuristics.heuristics.continuous.coordinate_search.CoordinateSearch
   suits: [box]
   params:
     step: 0.2  # the length of the first steps, as a share of each axis

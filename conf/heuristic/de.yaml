@@ -2,7 +2,7 @@ de:
   about:
     summary: Differential evolution; by default DE/rand/1/bin
     paper: Storn and Price 1997
-  _target_: metaheuristics.heuristics.de.DifferentialEvolution
+  _target_: simho_metaheuristics.heuristics.de.DifferentialEvolution
   suits: [box]
   params:
     population: 100

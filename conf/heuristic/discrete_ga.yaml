@@ -1,7 +1,7 @@
 discrete_ga:
   about:
     summary: Steady-state genetic algorithm; on a TSP, each child is taken to a local optimum
-  _target_: metaheuristics.heuristics.discrete_ga.DiscreteGA
+  _target_: simho_metaheuristics.heuristics.discrete_ga.DiscreteGA
   suits: [permutation, bits]
   params:
     population: null  # default 20

@@ -1,5 +1,5 @@
 first_fit:
   about:
     summary: First fit decreasing, for bin packing
-  _target_: metaheuristics.heuristics.packing.greedy.FirstFitDecreasing
+  _target_: simho_metaheuristics.heuristics.packing.greedy.FirstFitDecreasing
   suits: [bpp]

@@ -2,7 +2,7 @@ ga:
   about:
     summary: Genetic algorithm with simulated binary crossover and polynomial mutation
     paper: Deb and Agrawal 1995
-  _target_: metaheuristics.heuristics.ga.GeneticAlgorithm
+  _target_: simho_metaheuristics.heuristics.ga.GeneticAlgorithm
   suits: [box]
   params:
     population: 100

@@ -2,7 +2,7 @@ hsppbo:
   about:
     summary: Hierarchical simple probabilistic population-based optimization
     paper: Kupfer et al. 2021
-  _target_: metaheuristics.heuristics.hsppbo.HSPPBO
+  _target_: simho_metaheuristics.heuristics.hsppbo.HSPPBO
   suits: [tsp, dynamic_tsp]
   params:
     w_persprev: 0.075

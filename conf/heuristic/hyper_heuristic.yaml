@@ -1,7 +1,7 @@
 hyper_heuristic:
   about:
     summary: Selection hyper-heuristic, which learns which move to make in which state
-  _target_: metaheuristics.heuristics.hyper_heuristic.HyperHeuristic
+  _target_: simho_metaheuristics.heuristics.hyper_heuristic.HyperHeuristic
   suits: [bpp, permutation, bits]
   params:
     evaporation: 0.05  # how fast the pheromone follows an operator's success

@@ -1,7 +1,7 @@
 ils:
   about:
     summary: Iterated local search, which kicks a local optimum and descends again
-  _target_: metaheuristics.heuristics.ils.IteratedLocalSearch
+  _target_: simho_metaheuristics.heuristics.ils.IteratedLocalSearch
   suits: [permutation, bits]
   params:
     strength: 2       # of a kick

@@ -1,5 +1,5 @@
 local_search:
   about:
     summary: Multi-start local search
-  _target_: metaheuristics.heuristics.local_search.LocalSearch
+  _target_: simho_metaheuristics.heuristics.local_search.LocalSearch
   suits: [permutation, bits]

@@ -2,7 +2,7 @@ lq_cmaes:
   about:
     summary: CMA-ES that saves evaluations with a linear or quadratic model
     paper: Hansen 2019
-  _target_: metaheuristics.heuristics.continuous.lq_cmaes.LQCMAES
+  _target_: simho_metaheuristics.heuristics.continuous.lq_cmaes.LQCMAES
   suits: [box]
   params:
     step: 0.2  # the length of the first steps, as a share of each axis

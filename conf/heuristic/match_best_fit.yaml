@@ -1,7 +1,7 @@
 match_best_fit:
   about:
     summary: Match to best fit, which first pairs items of complementary sizes
-  _target_: metaheuristics.heuristics.packing.greedy.MatchToBestFit
+  _target_: simho_metaheuristics.heuristics.packing.greedy.MatchToBestFit
   suits: [bpp]
   params:
     classes: 20  # ranges of sizes, each with a complementary bin

@@ -1,7 +1,7 @@
 match_first_fit:
   about:
     summary: Match to first fit, which first pairs items of complementary sizes
-  _target_: metaheuristics.heuristics.packing.greedy.MatchToFirstFit
+  _target_: simho_metaheuristics.heuristics.packing.greedy.MatchToFirstFit
   suits: [bpp]
   params:
     classes: 20  # ranges of sizes, each with a complementary bin

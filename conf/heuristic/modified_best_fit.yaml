@@ -1,7 +1,7 @@
 modified_best_fit:
   about:
     summary: Modified best fit decreasing, which first searches for well-filled bins
-  _target_: metaheuristics.heuristics.packing.greedy.ModifiedBestFit
+  _target_: simho_metaheuristics.heuristics.packing.greedy.ModifiedBestFit
   suits: [bpp]
   params:
     slack: 0.002  # a bin is well filled if at most this share of it is empty

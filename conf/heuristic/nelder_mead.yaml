@@ -2,7 +2,7 @@ nelder_mead:
   about:
     summary: The downhill simplex
     paper: Nelder and Mead 1965
-  _target_: metaheuristics.heuristics.continuous.nelder_mead.NelderMead
+  _target_: simho_metaheuristics.heuristics.continuous.nelder_mead.NelderMead
   suits: [box]
   params:
     step: 0.2  # the length of the first steps, as a share of each axis

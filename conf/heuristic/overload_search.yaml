@@ -1,7 +1,7 @@
 overload_search:
   about:
     summary: Tabu search on packings with one bin too few, until none is overloaded
-  _target_: metaheuristics.heuristics.packing.overload.OverloadSearch
+  _target_: simho_metaheuristics.heuristics.packing.overload.OverloadSearch
   suits: [bpp]
   params:
     tenure: 20       # the most steps that a moved item stays where it is

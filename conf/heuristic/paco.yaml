@@ -1,7 +1,7 @@
 paco:
   about:
     summary: Population-based ant colony optimization
-  _target_: metaheuristics.heuristics.paco.PopulationACO
+  _target_: simho_metaheuristics.heuristics.paco.PopulationACO
   suits: [permutation, bits]
   params:
     population: null  # ants in a generation; default 10

@@ -2,7 +2,7 @@ pso:
   about:
     summary: Particle swarm optimization with constriction
     paper: Clerc and Kennedy 2002
-  _target_: metaheuristics.heuristics.pso.ParticleSwarm
+  _target_: simho_metaheuristics.heuristics.pso.ParticleSwarm
   suits: [box]
   params:
     population: 40

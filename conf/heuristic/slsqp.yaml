@@ -2,7 +2,7 @@ slsqp:
   about:
     summary: Sequential quadratic programming on finite differences
     paper: Kraft 1988
-  _target_: metaheuristics.heuristics.continuous.quasi_newton.SLSQP
+  _target_: simho_metaheuristics.heuristics.continuous.quasi_newton.SLSQP
   suits: [box]
   params:
     step: 0.2  # the length of the first steps, as a share of each axis

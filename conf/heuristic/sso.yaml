@@ -1,7 +1,7 @@
 sso:
   about:
     summary: Simplified swarm optimization
-  _target_: metaheuristics.heuristics.sso.SimplifiedSwarm
+  _target_: simho_metaheuristics.heuristics.sso.SimplifiedSwarm
   suits: [permutation, bits]
   params:
     population: null  # default 10

@@ -1,7 +1,7 @@
 tabu:
   about:
     summary: Tabu search on samples of the neighbourhood
-  _target_: metaheuristics.heuristics.tabu.TabuSearch
+  _target_: simho_metaheuristics.heuristics.tabu.TabuSearch
   suits: [permutation, bits]
   params:
     tenure: 0.1  # the mean number of steps that a moved element is tabu, per element

@@ -1,7 +1,7 @@
 threshold_accepting:
   about:
     summary: Threshold accepting, with shifts and swaps between bins
-  _target_: metaheuristics.heuristics.packing.threshold.ThresholdAccepting
+  _target_: simho_metaheuristics.heuristics.packing.threshold.ThresholdAccepting
   suits: [bpp]
   params:
     threshold: 1   # the first one, in typical setbacks

@@ -2,7 +2,7 @@ turbo:
   about:
     summary: Bayesian optimization in a trust region, with Thompson sampling
     paper: Eriksson et al. 2019
-  _target_: metaheuristics.heuristics.turbo.TuRBO
+  _target_: simho_metaheuristics.heuristics.turbo.TuRBO
   suits: [box]
   params:
     design: 2  # points for each variable, before the model takes over

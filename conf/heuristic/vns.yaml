@@ -1,7 +1,7 @@
 vns:
   about:
     summary: Variable neighbourhood search, which kicks harder after each failure
-  _target_: metaheuristics.heuristics.vns.VariableNeighbourhoodSearch
+  _target_: simho_metaheuristics.heuristics.vns.VariableNeighbourhoodSearch
   suits: [permutation, bits]
   params:
     neighbourhoods: 5  # the strength of the hardest kick

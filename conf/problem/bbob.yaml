@@ -1,6 +1,6 @@
 about:
   summary: One of the 24 BBOB benchmark functions, on the box from -5 to 5
-_target_: metaheuristics.problems.bbob.BBOB
+_target_: simho_metaheuristics.problems.bbob.BBOB
 usual:
   solve: {evaluations: 2000}
 

@@ -1,6 +1,6 @@
 about:
   summary: Bin packing, from a BPPLIB or OR-Library file or generated
-_target_: metaheuristics.problems.bpp.loading.load_bpp
+_target_: simho_metaheuristics.problems.bpp.loading.load_bpp
 files: [instance]
 suffixes: [.bpp, .txt]
 usual:

@@ -1,6 +1,6 @@
 about:
   summary: Your program, which is handed a candidate and prints its cost
-_target_: metaheuristics.problems.blackbox.command.command_problem
+_target_: simho_metaheuristics.problems.blackbox.command.command_problem
 usual:
   solve: {evaluations: 200}
   run: {evaluations: 200}

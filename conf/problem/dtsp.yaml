@@ -1,7 +1,7 @@
 defaults: [tsp]
 about:
   summary: Dynamic TSP, whose cities swap positions during a run
-_target_: metaheuristics.problems.tsp.loading.load_dynamic_tsp
+_target_: simho_metaheuristics.problems.tsp.loading.load_dynamic_tsp
 suffixes: []
 usual:
   heuristics: [hsppbo]

@@ -1,6 +1,6 @@
 about:
   summary: Your Python function, over a box, a permutation, bits or a mixed space
-_target_: metaheuristics.problems.blackbox.function.function_problem
+_target_: simho_metaheuristics.problems.blackbox.function.function_problem
 usual:
   solve: {evaluations: 10000}
 

@@ -1,6 +1,6 @@
 about:
   summary: Travelling salesperson, from a TSPLIB file or generated
-_target_: metaheuristics.problems.tsp.loading.load_tsp
+_target_: simho_metaheuristics.problems.tsp.loading.load_tsp
 files: [instance]
 suffixes: [.tsp, .atsp]
 usual:

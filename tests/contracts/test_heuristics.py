@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from storage import payloads
-from tuner.app.catalog import Catalog
-from tuner.app.config import Config
-from tuner.app.heuristics import load_heuristics
-from tuner.app.problems import load_problem
+from simho_storage import payloads
+from tuner.app.build.heuristics import load_heuristics
+from tuner.app.build.problems import load_problem
+from tuner.app.config.catalog import Catalog
+from tuner.app.config.keys import Config
 
 SPACE = {
     "kind": ["a", "b", "c"],

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tuner
-from tuner.app.catalog import Catalog
+from tuner.app.config.catalog import Catalog
 
 SUITS = {n: Catalog().load("heuristic", n)[n]["suits"] for n in Catalog().names("heuristic")}
 BOX = [(-5, 5), (-5, 5)]

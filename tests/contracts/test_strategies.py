@@ -11,11 +11,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from storage.memory import MemoryBackend
-from storage.study import Study
-from tuner.app.catalog import Catalog
+from simho_storage.memory import MemoryBackend
+from simho_storage.study import Study
 from tuner.app.commands.solve import prepare
-from tuner.app.config import Config
+from tuner.app.config.catalog import Catalog
+from tuner.app.config.keys import Config
 from tuner.core.protocols import Strategy
 from tuner.runtime.journal import Journal
 from tuner.runtime.worker import Worker

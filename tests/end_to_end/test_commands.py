@@ -8,8 +8,8 @@ import optuna
 import pytest
 
 import tuner
-from metaheuristics.problems.tsp.tsplib import read_tour
-from tuner.app.catalog import Catalog
+from simho_metaheuristics.problems.tsp.tsplib import read_tour
+from tuner.app.config.catalog import Catalog
 
 SAMPLERS, PRUNERS = Catalog().names("sampler"), Catalog().names("pruner")
 
@@ -150,9 +150,25 @@ def test_list_places_samplers_in_the_review():
     )
 
 
-def test_a_file_that_shadows_our_package_is_named(simho):
-    Path("storage.py").touch()
-    Path("conf").mkdir()
-    assert "hsppbo" in simho("list").stdout
-    done = subprocess.run([sys.executable, "-c", "import tuner"], capture_output=True)
-    assert b"storage.py shadows" in done.stderr
+@pytest.mark.parametrize("package", [True, False], ids=["packages", "plain folders"])
+def test_a_project_keeps_its_own_storage_metaheuristics_and_conf(simho, package):
+    Path("storage.py").write_text("SHIFT = 1")
+    for folder in map(Path, ("metaheuristics", "conf")):
+        folder.mkdir()
+        (folder / "core.py").write_text("SHIFT = 0.5")
+        if package:
+            (folder / "__init__.py").touch()
+    Path("model.py").write_text(
+        "import conf.core, metaheuristics.core, storage\n"
+        "BEST = storage.SHIFT + metaheuristics.core.SHIFT + conf.core.SHIFT\n"
+        "def cost(x): return (x[0] - BEST) ** 2\n"
+    )
+    keys = ["problem=function", "problem.objective=model.py:cost", "problem.bounds=[[-5,5]]"]
+    assert "Solution: 2\n" in simho("solve", *keys, "budget.evaluations=200").stdout
+    script = (
+        "import tuner, model\n"
+        "found = tuner.solve(model.cost, [(-5, 5)], evaluations=200, storage='sqlite:///a.db')\n"
+        "print(round(found.solution[0], 3))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "2.0\n", done.stderr

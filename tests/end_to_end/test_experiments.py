@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import tuner
-from metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.errors import InputError
 
 QUICK = """\
 defaults: [{}]

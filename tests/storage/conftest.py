@@ -3,7 +3,7 @@ import uuid
 import pytest
 
 from benchmarks.workers.databases import VARIABLES, is_available, scratch_database
-from storage.database import Database
+from simho_storage.database import Database
 
 
 @pytest.fixture(scope="session", params=["sqlite", "postgres", "mysql"])

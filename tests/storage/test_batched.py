@@ -6,8 +6,8 @@ import pytest
 from optuna.testing.pytest_storages import StorageTestCase
 from sqlalchemy import Engine, event
 
-from storage.batched import BatchedStorage
-from storage.engines import parse_url
+from simho_storage.batched import BatchedStorage
+from simho_storage.engines import parse_url
 
 
 # On MySQL, Optuna's schema keeps whole seconds, and the suite compares microseconds.

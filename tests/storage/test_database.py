@@ -4,11 +4,11 @@ import optuna
 import pytest
 
 from benchmarks.workers.databases import free_port
-from storage import optuna_studies, tables
-from storage.database import Database
-from storage.errors import StorageRefusedError
-from storage.optuna_tables import study_system
-from storage.study import Study
+from simho_storage import optuna_studies, tables
+from simho_storage.database import Database
+from simho_storage.errors import StorageRefusedError
+from simho_storage.optuna_tables import study_system
+from simho_storage.study import Study
 
 
 @pytest.mark.parametrize(

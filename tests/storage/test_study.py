@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import func, select
 
-from storage import optuna_studies, sql, tables
-from storage.engines import parse_url
-from storage.errors import DeletedError, StorageRefusedError
-from storage.memory import MemoryBackend
-from storage.records import Limit, Trial, Update
-from storage.study import Study
+from simho_storage import optuna_studies, sql, tables
+from simho_storage.engines import parse_url
+from simho_storage.errors import DeletedError, StorageRefusedError
+from simho_storage.memory import MemoryBackend
+from simho_storage.records import Limit, Trial, Update
+from simho_storage.study import Study
 
 NO_LIMIT = Limit()
 

@@ -4,8 +4,8 @@ import io
 import sys
 from collections.abc import Sequence
 
-from metaheuristics.core.errors import InputError
-from storage.errors import StorageError, StorageRefusedError
+from simho_metaheuristics.core.errors import InputError
+from simho_storage.errors import StorageError, StorageRefusedError
 from tuner.app.help import command_help, overview
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -45,8 +45,8 @@ def _dispatch(arguments: Sequence[str]) -> int:
     if "=" in command:
         raise InputError("the command comes first: simho COMMAND key=value ...; see simho --help")
 
-    from tuner.app.launch import Invocation, execute
-    from tuner.app.terminal import Terminal
+    from tuner.app.api.launch import Invocation, execute
+    from tuner.app.words.terminal import Terminal
     from tuner.core.protocols import NothingSucceededError
 
     rest.remove(command)

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from tuner.app.catalog import Catalog
+from tuner.app.config.catalog import Catalog
 
 USAGE = "simho {} [study.yaml] [key=value ...] [-m]"
 FLAGS = """\

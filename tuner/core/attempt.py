@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from metaheuristics.core.space import Params
+from simho_metaheuristics.core.space import Params
 
 State = Literal["running", "complete", "pruned", "failed", "lost", "interrupted"]
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from metaheuristics.core.protocols import Solution
-from metaheuristics.core.space import Params
+from simho_metaheuristics.core.protocols import Solution
+from simho_metaheuristics.core.space import Params
 
 UNLIMITED = 10**15
 """A stop that is never reached: time or convergence ends such an attempt."""

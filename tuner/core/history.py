@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from metaheuristics.core.protocols import Evaluated, Solution
+from simho_metaheuristics.core.protocols import Evaluated, Solution
 from tuner.core.attempt import Attempt
 from tuner.core.scope import Scope
 

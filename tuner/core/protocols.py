@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeAlias
 
 from numpy.random import Generator
 
-from metaheuristics.core.protocols import Run
+from simho_metaheuristics.core.protocols import Run
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft
 from tuner.core.history import History

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.protocols import Heuristic
-from metaheuristics.core.space import Params, Space
+from simho_metaheuristics.core.protocols import Heuristic
+from simho_metaheuristics.core.space import Params, Space
 
 
 class Budget(NamedTuple):

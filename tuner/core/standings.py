@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 from weakref import WeakKeyDictionary
 
-from metaheuristics.core.space import Params
+from simho_metaheuristics.core.space import Params
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Tasks, configuration_key
 from tuner.core.history import History

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from metaheuristics.core.space import Params
+from simho_metaheuristics.core.space import Params
 from tuner.core.history import History
 from tuner.core.scope import Scope
 from tuner.core.standings import Standing, Standings

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from metaheuristics.core.errors import InputError, require
+from simho_metaheuristics.core.errors import InputError, require
 from tuner.landscape.groups import OF_RUNS, WITH_EVALUATIONS, chosen_groups
 from tuner.landscape.instances import instance_features
 from tuner.landscape.sample import Features, Sample

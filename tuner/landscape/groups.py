@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from metaheuristics.core.errors import require, unknown
+from simho_metaheuristics.core.errors import require, unknown
 from tuner.landscape.sample import Features
 
 OF_A_SAMPLE = {

@@ -80,7 +80,7 @@ def _complements(ascending: Any, capacity: int, bound: int) -> Features:
 def _tsp(problem: Any) -> Features:
     from scipy.sparse.linalg import eigsh
 
-    from metaheuristics.problems.tsp.distances import EXPLICIT, full_matrix
+    from simho_metaheuristics.problems.tsp.distances import EXPLICIT, full_matrix
 
     size, (metric, table, _) = problem.size, problem.distances
     kept = np.sort(np.random.default_rng(0).permutation(size)[:MAX_CITIES])

@@ -8,8 +8,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.domains import Bits, Box, Permutation
-from metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.domains import Bits, Box, Permutation
+from simho_metaheuristics.core.errors import InputError
 from tuner.landscape.objective import Objective, descend
 from tuner.landscape.probes import SAME_OPTIMUM
 from tuner.landscape.sample import Array

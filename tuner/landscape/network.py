@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.errors import InputError
 from tuner.landscape.neighbourhoods import neighbourhood_of
 from tuner.landscape.objective import Objective, Spent
 from tuner.landscape.sample import Array, Features, mean, ratio

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from metaheuristics.core.domains import Box
+from simho_metaheuristics.core.domains import Box
 from tuner.landscape.sample import MAX_VALUE, Array
 
 MAX_ROUNDS, SETTLED = 4, 1e-3

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from metaheuristics.core.domains import Box
-from metaheuristics.core.errors import InputError, require
+from simho_metaheuristics.core.domains import Box
+from simho_metaheuristics.core.errors import InputError, require
 
 Array: TypeAlias = NDArray[np.float64]
 Features: TypeAlias = dict[str, float]

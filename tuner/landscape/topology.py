@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.special import entr
 from scipy.stats import rankdata
 
-from metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.errors import InputError
 from tuner.landscape.sample import Array, Features, Sample, deviation, mean, normalized
 
 MAX_POINTS = 500

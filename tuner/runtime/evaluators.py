@@ -15,8 +15,8 @@ from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
 
-from metaheuristics.core.costs import Failure
-from metaheuristics.core.protocols import Solution
+from simho_metaheuristics.core.costs import Failure
+from simho_metaheuristics.core.protocols import Solution
 from tuner.core.draft import UNLIMITED
 from tuner.runtime.processes import Child
 

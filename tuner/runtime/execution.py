@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from metaheuristics.core.errors import InputError
-from metaheuristics.core.protocols import Progress, Run, details_of
-from storage.errors import StorageError
+from simho_metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.protocols import Progress, Run, details_of
+from simho_storage.errors import StorageError
 from tuner.core.attempt import Attempt, State
 from tuner.core.history import History
 from tuner.core.milestones import next_milestone

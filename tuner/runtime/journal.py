@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from storage.records import Limit, Record, Trial, Update
-from storage.study import Study
+from simho_storage.records import Limit, Record, Trial, Update
+from simho_storage.study import Study
 from tuner.core.attempt import Attempt
 from tuner.core.history import History
 from tuner.core.scope import Budget, Scope

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import wait
 
-from storage.errors import StorageError
+from simho_storage.errors import StorageError
 from tuner.core.protocols import Goal, NothingSucceededError
 from tuner.runtime.execution import Watch
 from tuner.runtime.interrupts import Interrupts

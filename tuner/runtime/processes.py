@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 from threadpoolctl import ThreadpoolController
 
-from metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.errors import InputError
 from tuner.runtime.interrupts import SIGNALS
 
 FORK_UNSAFE = ("jax", "polars", "tensorflow", "torch")

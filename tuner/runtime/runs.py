@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from metaheuristics.core.protocols import Run
+from simho_metaheuristics.core.protocols import Run
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Points, Resume, Tasks
 from tuner.core.history import History

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from metaheuristics.core.errors import InputError, unknown
-from metaheuristics.core.space import Space
-from storage.database import Database
-from storage.study import Study
+from simho_metaheuristics.core.errors import InputError, unknown
+from simho_metaheuristics.core.space import Space
+from simho_storage.database import Database
+from simho_storage.study import Study
 from tuner.core.history import History
 from tuner.core.scope import Budget, HeuristicSpec, Scope
 from tuner.runtime.journal import Journal

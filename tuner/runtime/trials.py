@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import Any
 
-from metaheuristics.core.parameters import Parameter
-from storage.records import Trial
+from simho_metaheuristics.core.parameters import Parameter
+from simho_storage.records import Trial
 from tuner.core.attempt import Attempt
 from tuner.core.scope import Scope
 

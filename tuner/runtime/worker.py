@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from metaheuristics.core.threads import one_thread
-from storage.errors import StorageError
-from storage.study import Study
+from simho_metaheuristics.core.threads import one_thread
+from simho_storage.errors import StorageError
+from simho_storage.study import Study
 from tuner.core.attempt import Attempt
 from tuner.core.draft import UNLIMITED, Points
 from tuner.core.history import History

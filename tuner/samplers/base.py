@@ -17,7 +17,7 @@ from optuna.search_space import IntersectionSearchSpace
 from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
 
-from metaheuristics.core.costs import INFEASIBLE
+from simho_metaheuristics.core.costs import INFEASIBLE
 from tuner.samplers.distributions import Axis
 
 Array = NDArray[np.float64]

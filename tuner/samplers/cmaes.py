@@ -10,7 +10,7 @@ from numpy.random import Generator
 from optuna import Study
 from optuna.distributions import BaseDistribution
 
-from metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import require
 from tuner.samplers.base import Array, Axes, UnitCubeSampler, cost_of, points_of
 
 _LOCK = threading.Lock()

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from optuna import Study
 from optuna.distributions import BaseDistribution
 
-from metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import require
 from tuner.samplers.base import Array, Axes, UnitCubeSampler
 
 MAX_WHOLE_AXIS = 16

@@ -12,7 +12,7 @@ from optuna.distributions import (
     IntDistribution,
 )
 
-from metaheuristics.core.parameters import Parameter
+from simho_metaheuristics.core.parameters import Parameter
 
 
 def distribution_of(parameter: Parameter) -> BaseDistribution:

@@ -10,8 +10,8 @@ from optuna import Study
 from optuna.distributions import BaseDistribution
 from optuna.trial import TrialState
 
-from metaheuristics.core.errors import require
-from metaheuristics.models.acquisition import expected_improvement, probability_of_improvement
+from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.models.acquisition import expected_improvement, probability_of_improvement
 from tuner.samplers.base import Array, Axes, UnitCubeSampler, comparable, cost_of, points_of
 
 Belief = Callable[[Array], tuple[Array, Array]]
@@ -71,7 +71,7 @@ class GPSampler(SurrogateSampler):
     """A Gaussian process with a Matérn 5/2 kernel and fitted noise."""
 
     def fit(self, x: Array, y: Array, seed: int) -> Belief:
-        from metaheuristics.models.gaussian_process import GaussianProcess
+        from simho_metaheuristics.models.gaussian_process import GaussianProcess
 
         return GaussianProcess(x, y).predict
 

@@ -9,9 +9,9 @@ from optuna.distributions import BaseDistribution, FloatDistribution
 from optuna.samplers import BaseSampler, RandomSampler, TPESampler
 from optuna.trial import FrozenTrial, TrialState
 
-from metaheuristics.core.errors import require
-from metaheuristics.core.parameters import Parameter
-from metaheuristics.core.space import Params, Space
+from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.parameters import Parameter
+from simho_metaheuristics.core.space import Params, Space
 from tuner.core.attempt import Attempt
 from tuner.samplers.base import UnitCubeSampler
 from tuner.samplers.distributions import distribution_of

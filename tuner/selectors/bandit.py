@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import require
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Resume
 from tuner.core.history import History
 from tuner.core.scope import Scope
 from tuner.selectors.controllers import Arms, Controller, check_stages
+from tuner.selectors.incremental import Notable, Reader, qualities_by_arm
 from tuner.selectors.predictors import Predictor, Utility
-from tuner.selectors.reading import Notable, Reader, qualities_by_arm
 from tuner.selectors.shares import (
     check_divisible,
     check_share,

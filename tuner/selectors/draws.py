@@ -6,13 +6,13 @@ from typing import Any
 
 from numpy.random import Generator
 
-from metaheuristics.core.errors import InputError, require
-from metaheuristics.core.space import Params
+from simho_metaheuristics.core.errors import InputError, require
+from simho_metaheuristics.core.space import Params
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Resume
 from tuner.core.history import History
 from tuner.core.scope import HeuristicSpec, Scope
-from tuner.selectors.reading import Reader
+from tuner.selectors.incremental import Reader
 from tuner.selectors.shares import check_divisible, check_share, check_solving, portion
 
 MAX_POPULATION = 100_000

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import xlogy
 
-from metaheuristics.core.errors import require
-from metaheuristics.models.gaussian_process import GaussianProcess
+from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.models.gaussian_process import GaussianProcess
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft
 from tuner.core.history import History

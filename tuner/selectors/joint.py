@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.errors import require
-from metaheuristics.core.space import Params
+from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.space import Params
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Resume
 from tuner.core.history import History
@@ -17,7 +17,7 @@ from tuner.core.scope import Scope
 from tuner.samplers.base import Array
 from tuner.samplers.surrogates import SurrogateSampler, standardized
 from tuner.samplers.view import SamplerFactory, check_sampler
-from tuner.selectors.reading import Notable, Reader, outcome
+from tuner.selectors.incremental import Notable, Reader, outcome
 from tuner.selectors.shares import check_solving
 
 BEST, LATEST = 16, 80

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import require
 from tuner.samplers.base import Array
 from tuner.selectors.shares import check_share
 

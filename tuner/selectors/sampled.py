@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from numpy.random import Generator
 
-from metaheuristics.core.errors import require
-from metaheuristics.core.parameters import Parameter
-from metaheuristics.core.space import Params, Space
+from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.parameters import Parameter
+from simho_metaheuristics.core.space import Params, Space
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Resume, configuration_key
 from tuner.core.history import History
 from tuner.core.protocols import Exhausted
 from tuner.core.scope import Scope
 from tuner.samplers.view import Observation, SamplerFactory, View, check_sampler
-from tuner.selectors.reading import Reader
+from tuner.selectors.incremental import Reader
 
 SUGGESTIONS, RANDOM_DRAWS, SEQUENTIAL_DRAWS = 3, 100, 2000
 MAX_ENUMERATED = 100_000

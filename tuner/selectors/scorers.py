@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp, softmax
 
 from tuner.samplers.base import Array
-from tuner.selectors.reading import qualities
+from tuner.selectors.incremental import qualities
 from tuner.selectors.shares import check_share
 from tuner.selectors.trails import Trails
 

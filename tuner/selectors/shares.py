@@ -2,7 +2,7 @@
 
 import statistics
 
-from metaheuristics.core.errors import InputError, require
+from simho_metaheuristics.core.errors import InputError, require
 from tuner.core.attempt import Attempt
 from tuner.core.draft import UNLIMITED, Draft, Resume
 from tuner.core.history import History

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import require
 from tuner.samplers.base import Array
 from tuner.selectors.scorers import Scorer
 from tuner.selectors.shares import check_share

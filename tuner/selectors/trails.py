@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.errors import InputError
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Points
 from tuner.core.history import History
 from tuner.core.scope import Scope
 from tuner.samplers.base import Array
-from tuner.selectors.reading import Notable, Reader, outcome
+from tuner.selectors.incremental import Notable, Reader, outcome
 
 BEST, LATEST = 16, 240
 

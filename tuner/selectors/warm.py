@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from numpy.random import Generator
 
-from metaheuristics.core.errors import InputError, require
-from metaheuristics.core.protocols import Evaluated, Solution
+from simho_metaheuristics.core.errors import InputError, require
+from simho_metaheuristics.core.protocols import Evaluated, Solution
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Points
 from tuner.core.history import History
 from tuner.core.scope import Scope
-from tuner.selectors.reading import Notable, Reader
+from tuner.selectors.incremental import Notable, Reader
 
 
 @dataclass

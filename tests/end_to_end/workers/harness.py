@@ -11,7 +11,7 @@ from pathlib import Path
 
 import optuna
 
-from storage.database import Database
+from simho_storage.database import Database
 from tuner.app import cli
 from tuner.runtime.stored import StoredStudy
 

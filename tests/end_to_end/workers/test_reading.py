@@ -8,7 +8,7 @@ import optuna
 import pytest
 
 import tuner
-from storage.database import Database
+from simho_storage.database import Database
 from tests.end_to_end.workers.harness import SOLVE, costs, held, hold, read, release, states
 from tuner.app import cli
 from tuner.app.commands import dashboard

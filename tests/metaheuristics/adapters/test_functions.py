@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from metaheuristics.adapters.digests import callable_digest
-from metaheuristics.adapters.functions import load_function
-from metaheuristics.core.errors import InputError
+from simho_metaheuristics.adapters.digests import callable_digest
+from simho_metaheuristics.adapters.functions import load_function
+from simho_metaheuristics.core.errors import InputError
 
 
 @pytest.fixture(autouse=True)

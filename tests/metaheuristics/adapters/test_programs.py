@@ -8,10 +8,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from metaheuristics.adapters.process import KEPT_BYTES, Limits, execute
-from metaheuristics.adapters.programs import Program, ProgramError
-from metaheuristics.adapters.templates import Template
-from metaheuristics.core.errors import InputError
+from simho_metaheuristics.adapters.process import KEPT_BYTES, Limits, execute
+from simho_metaheuristics.adapters.programs import Program, ProgramError
+from simho_metaheuristics.adapters.templates import Template
+from simho_metaheuristics.core.errors import InputError
 
 STUBBORN = "trap '' TERM; sleep 300 & echo $! >child; setsid sleep 300 & echo $! >stray; wait"
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from metaheuristics.adapters.irace.parameters import read_configurations, read_parameters
-from metaheuristics.adapters.irace.r_expressions import translate
-from metaheuristics.adapters.irace.settings import read_settings
-from metaheuristics.adapters.pcs import read_pcs
-from metaheuristics.core.errors import InputError
-from metaheuristics.core.expressions import Expression
+from simho_metaheuristics.adapters.irace.parameters import read_configurations, read_parameters
+from simho_metaheuristics.adapters.irace.r_expressions import translate
+from simho_metaheuristics.adapters.irace.settings import read_settings
+from simho_metaheuristics.adapters.pcs import read_pcs
+from simho_metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.expressions import Expression
 
 IRACE = """
 algo     "--"       c      (sa, "tabu, long", "")   # a comment

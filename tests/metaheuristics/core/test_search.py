@@ -2,9 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metaheuristics.core.costs import Constrained, pack, unpack
-from metaheuristics.heuristics.de import DifferentialEvolution
-from metaheuristics.problems.blackbox.function import function_problem
+from simho_metaheuristics.core.costs import Constrained, pack, unpack
+from simho_metaheuristics.heuristics.de import DifferentialEvolution
+from simho_metaheuristics.problems.blackbox.function import function_problem
 
 NUMBERS = st.floats(allow_nan=False, allow_infinity=False)
 

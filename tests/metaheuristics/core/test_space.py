@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metaheuristics.core.errors import InputError
-from metaheuristics.core.expressions import Expression
-from metaheuristics.core.space import Space
+from simho_metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.expressions import Expression
+from simho_metaheuristics.core.space import Space
 
 SPACE = Space.parse(
     {

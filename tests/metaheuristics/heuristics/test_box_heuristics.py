@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from metaheuristics.heuristics.bo import BayesianOptimization
-from metaheuristics.heuristics.de import DifferentialEvolution, _three_others
-from metaheuristics.heuristics.ga import GeneticAlgorithm, mutate, simulated_binary
-from metaheuristics.heuristics.pso import ParticleSwarm
-from metaheuristics.heuristics.turbo import TuRBO
-from metaheuristics.problems.blackbox.function import function_problem
+from simho_metaheuristics.heuristics.bo import BayesianOptimization
+from simho_metaheuristics.heuristics.de import DifferentialEvolution, _three_others
+from simho_metaheuristics.heuristics.ga import GeneticAlgorithm, mutate, simulated_binary
+from simho_metaheuristics.heuristics.pso import ParticleSwarm
+from simho_metaheuristics.heuristics.turbo import TuRBO
+from simho_metaheuristics.problems.blackbox.function import function_problem
 
 
 def branin(x):

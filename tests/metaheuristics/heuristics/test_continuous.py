@@ -6,16 +6,16 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from metaheuristics.core.costs import Constrained
-from metaheuristics.core.domains import Box
-from metaheuristics.heuristics.continuous.cmaes import CMAES
-from metaheuristics.heuristics.continuous.coordinate_search import CoordinateSearch
-from metaheuristics.heuristics.continuous.gaussian import Gaussian
-from metaheuristics.heuristics.continuous.lq_cmaes import LQCMAES
-from metaheuristics.heuristics.continuous.nelder_mead import NelderMead
-from metaheuristics.heuristics.continuous.quasi_newton import BFGS, SLSQP
-from metaheuristics.heuristics.continuous.trust_region import TrustRegion
-from metaheuristics.problems.bbob import BBOB
+from simho_metaheuristics.core.costs import Constrained
+from simho_metaheuristics.core.domains import Box
+from simho_metaheuristics.heuristics.continuous.cmaes import CMAES
+from simho_metaheuristics.heuristics.continuous.coordinate_search import CoordinateSearch
+from simho_metaheuristics.heuristics.continuous.gaussian import Gaussian
+from simho_metaheuristics.heuristics.continuous.lq_cmaes import LQCMAES
+from simho_metaheuristics.heuristics.continuous.nelder_mead import NelderMead
+from simho_metaheuristics.heuristics.continuous.quasi_newton import BFGS, SLSQP
+from simho_metaheuristics.heuristics.continuous.trust_region import TrustRegion
+from simho_metaheuristics.problems.bbob import BBOB
 
 pytestmark = pytest.mark.filterwarnings("error")
 every_heuristic = pytest.mark.parametrize(

@@ -7,14 +7,18 @@ import pytest
 from scipy import stats
 
 import tuner
-from metaheuristics.core.jit import kernel, new_stream
-from metaheuristics.heuristics.hsppbo import HSPPBO
-from metaheuristics.heuristics.hsppbo.construction import bonus_factors, construct, new_unvisited
-from metaheuristics.heuristics.hsppbo.run import _successors
-from metaheuristics.heuristics.hsppbo.tables import build_tables
-from metaheuristics.problems.tsp.distances import EUCLIDEAN, Distances
-from metaheuristics.problems.tsp.loading import load_dynamic_tsp, load_tsp
-from metaheuristics.problems.tsp.static import TSP
+from simho_metaheuristics.core.jit import kernel, new_stream
+from simho_metaheuristics.heuristics.hsppbo import HSPPBO
+from simho_metaheuristics.heuristics.hsppbo.construction import (
+    bonus_factors,
+    construct,
+    new_unvisited,
+)
+from simho_metaheuristics.heuristics.hsppbo.run import _successors
+from simho_metaheuristics.heuristics.hsppbo.tables import build_tables
+from simho_metaheuristics.problems.tsp.distances import EUCLIDEAN, Distances
+from simho_metaheuristics.problems.tsp.loading import load_dynamic_tsp, load_tsp
+from simho_metaheuristics.problems.tsp.static import TSP
 
 WEIGHTS = (0.3, 0.1, 0.2)
 

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tuner
-from metaheuristics.heuristics.hyper_heuristic import HyperHeuristic
-from metaheuristics.heuristics.packing import greedy
-from metaheuristics.heuristics.packing.ant_colony import AntColony
-from metaheuristics.heuristics.packing.overload import OverloadSearch
-from metaheuristics.heuristics.packing.threshold import ThresholdAccepting
-from metaheuristics.problems.bpp.generators import Recipe
-from metaheuristics.problems.bpp.problem import BinPacking
+from simho_metaheuristics.heuristics.hyper_heuristic import HyperHeuristic
+from simho_metaheuristics.heuristics.packing import greedy
+from simho_metaheuristics.heuristics.packing.ant_colony import AntColony
+from simho_metaheuristics.heuristics.packing.overload import OverloadSearch
+from simho_metaheuristics.heuristics.packing.threshold import ThresholdAccepting
+from simho_metaheuristics.problems.bpp.generators import Recipe
+from simho_metaheuristics.problems.bpp.problem import BinPacking
 
 SEARCHES = [ThresholdAccepting(), AntColony(), OverloadSearch(), HyperHeuristic()]
 FITS = [

@@ -12,22 +12,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tuner
-from metaheuristics.core.domains import Bits, Permutation
-from metaheuristics.heuristics.annealing import Annealing
-from metaheuristics.heuristics.compact_ga import CompactGA
-from metaheuristics.heuristics.discrete_ga import DiscreteGA
-from metaheuristics.heuristics.hyper_heuristic import HyperHeuristic
-from metaheuristics.heuristics.ils import IteratedLocalSearch
-from metaheuristics.heuristics.local_search import LocalSearch
-from metaheuristics.heuristics.paco import PopulationACO
-from metaheuristics.heuristics.sso import SimplifiedSwarm
-from metaheuristics.heuristics.tabu import TabuSearch
-from metaheuristics.heuristics.vns import VariableNeighbourhoodSearch
-from metaheuristics.problems.tsp import distances
-from metaheuristics.problems.tsp.generators import generate
-from metaheuristics.problems.tsp.static import TSP
-from metaheuristics.walks.choices import Places
-from storage import payloads
+from simho_metaheuristics.core.domains import Bits, Permutation
+from simho_metaheuristics.heuristics.annealing import Annealing
+from simho_metaheuristics.heuristics.compact_ga import CompactGA
+from simho_metaheuristics.heuristics.discrete_ga import DiscreteGA
+from simho_metaheuristics.heuristics.hyper_heuristic import HyperHeuristic
+from simho_metaheuristics.heuristics.ils import IteratedLocalSearch
+from simho_metaheuristics.heuristics.local_search import LocalSearch
+from simho_metaheuristics.heuristics.paco import PopulationACO
+from simho_metaheuristics.heuristics.sso import SimplifiedSwarm
+from simho_metaheuristics.heuristics.tabu import TabuSearch
+from simho_metaheuristics.heuristics.vns import VariableNeighbourhoodSearch
+from simho_metaheuristics.problems.tsp import distances
+from simho_metaheuristics.problems.tsp.generators import generate
+from simho_metaheuristics.problems.tsp.static import TSP
+from simho_metaheuristics.walks.choices import Places
+from simho_storage import payloads
 
 WALKERS = [
     IteratedLocalSearch(),

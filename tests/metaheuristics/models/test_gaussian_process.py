@@ -3,8 +3,12 @@ import pytest
 from scipy.optimize import approx_fprime
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 
-from metaheuristics.models import acquisition
-from metaheuristics.models.gaussian_process import GaussianProcess, Kernel, negative_log_likelihood
+from simho_metaheuristics.models import acquisition
+from simho_metaheuristics.models.gaussian_process import (
+    GaussianProcess,
+    Kernel,
+    negative_log_likelihood,
+)
 
 X, QUERIES = np.split(np.random.default_rng(0).random((24, 3)), [20])
 Y = 5 + 3 * np.sin(X @ [4, 1, 2])

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import tuner
-from metaheuristics.problems.bpp.bounds import lower_bound
-from metaheuristics.problems.bpp.generators import STRATA, stratified
+from simho_metaheuristics.problems.bpp.bounds import lower_bound
+from simho_metaheuristics.problems.bpp.generators import STRATA, stratified
 
 COLLECTION = "2\n first\n 100.0 3 1\n 33.3\n 33.3\n 33.4\n second\n 10 2 5\n 6\n 7\n"
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tuner
-from metaheuristics.problems.tsp.tsplib import format_tour, read_tour
+from simho_metaheuristics.problems.tsp.tsplib import format_tour, read_tour
 
 SQUARE = """NAME : square
 TYPE : TSP

@@ -11,16 +11,16 @@ import numpy as np
 import pytest
 
 import tuner
-from metaheuristics.core.errors import InputError
-from metaheuristics.problems.tsp.dynamic import Schedule
-from storage.database import Database
-from tuner.analysis.page import Chart
-from tuner.analysis.study.influence import influences
+from simho_metaheuristics.core.errors import InputError
+from simho_metaheuristics.problems.tsp.dynamic import Schedule
+from simho_storage.database import Database
+from tuner.analysis.report.page import Chart
+from tuner.analysis.study.importance import influences
 from tuner.analysis.study.progress import curves_of
+from tuner.analysis.study.report import study_page
 from tuner.analysis.study.tracking import Detection, replay, stored_problem
-from tuner.analysis.study.words import study_page
-from tuner.app.dashboard_figures import with_figures
-from tuner.app.snapshots import read_snapshot
+from tuner.app.build.snapshots import read_snapshot
+from tuner.app.dashboard.figures import with_figures
 from tuner.core.protocols import NothingSucceededError
 
 URL = "sqlite:///simho.db"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tuner
-from metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.errors import InputError
 
 CLEAN = """instance,method,run,call,value
 x,A,1,1,4.5

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import tuner
-from tuner.app.catalog import Catalog
+from tuner.app.config.catalog import Catalog
 
 BOX = [(-5, 5)] * 3
 STORAGE = "sqlite:///study.db"

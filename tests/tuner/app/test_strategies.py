@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import tuner
-from metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.errors import InputError
+from tuner.app.api.launch import Invocation
+from tuner.app.build.strategies import load_strategy
 from tuner.app.commands.solve import prepare
-from tuner.app.config import Config
-from tuner.app.launch import Invocation
-from tuner.app.strategies import load_strategy
+from tuner.app.config.keys import Config
 from tuner.selectors import controllers
 
 ROOT = Path(__file__).parents[3]

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import tuner
-from metaheuristics.core.domains import Bits
-from metaheuristics.problems.blackbox.problem import Blackbox
-from metaheuristics.problems.bpp.problem import BinPacking
-from metaheuristics.problems.tsp.distances import EUCLIDEAN, Distances
-from metaheuristics.problems.tsp.static import TSP
+from simho_metaheuristics.core.domains import Bits
+from simho_metaheuristics.problems.blackbox.problem import Blackbox
+from simho_metaheuristics.problems.bpp.problem import BinPacking
+from simho_metaheuristics.problems.tsp.distances import EUCLIDEAN, Distances
+from simho_metaheuristics.problems.tsp.static import TSP
 from tuner.landscape.network import Network
 from tuner.landscape.objective import Objective
 from tuner.landscape.sample import Sample

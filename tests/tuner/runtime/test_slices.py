@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 import pytest
 
 from benchmarks.workers.workload import Constant
-from metaheuristics.core.space import Space
-from storage.database import Database
-from storage.memory import MemoryBackend
-from storage.study import Study
+from simho_metaheuristics.core.space import Space
+from simho_storage.database import Database
+from simho_storage.memory import MemoryBackend
+from simho_storage.study import Study
 from tuner.core.protocols import Strategy
 from tuner.core.scope import Budget, HeuristicSpec, Scope
-from tuner.goals.solve import Solve
+from tuner.goals.solve.goal import Solve
 from tuner.runtime.journal import Journal
 from tuner.runtime.pace import Pace
 from tuner.runtime.worker import Worker

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import pytest
 
-from metaheuristics.core.domains import Box
-from metaheuristics.core.protocols import Evaluated, Progress
-from metaheuristics.core.space import Space
-from storage.memory import MemoryBackend
-from storage.study import Study
-from tuner.app.config import Config
-from tuner.app.strategies import load_strategy
+from simho_metaheuristics.core.domains import Box
+from simho_metaheuristics.core.protocols import Evaluated, Progress
+from simho_metaheuristics.core.space import Space
+from simho_storage.memory import MemoryBackend
+from simho_storage.study import Study
+from tuner.app.build.strategies import load_strategy
+from tuner.app.config.keys import Config
 from tuner.core.scope import Budget, HeuristicSpec, Scope
-from tuner.goals.solve import Solve
+from tuner.goals.solve.goal import Solve
 from tuner.runtime.journal import Journal
 from tuner.runtime.worker import Worker
 

@@ -8,16 +8,16 @@ import numpy as np
 import pytest
 
 import tuner
-from metaheuristics.problems.bbob import BBOB
-from storage.memory import MemoryBackend
-from storage.study import Study
-from tuner.app.config import Config
-from tuner.app.heuristics import load_heuristics
-from tuner.app.problems import load_problem
+from simho_metaheuristics.problems.bbob import BBOB
+from simho_storage.memory import MemoryBackend
+from simho_storage.study import Study
+from tuner.app.build.heuristics import load_heuristics
+from tuner.app.build.problems import load_problem
+from tuner.app.config.keys import Config
 from tuner.core.draft import Draft
 from tuner.core.protocols import Strategy
 from tuner.core.scope import Budget, Scope
-from tuner.goals.solve import Solve
+from tuner.goals.solve.goal import Solve
 from tuner.runtime.journal import Journal
 from tuner.runtime.worker import Worker
 from tuner.selectors.auto import Auto

@@ -11,8 +11,8 @@ from scipy import stats
 
 from tuner.selectors import controllers, predictors
 from tuner.selectors.controllers import Arms
+from tuner.selectors.incremental import qualities
 from tuner.selectors.predictors import Utility
-from tuner.selectors.reading import qualities
 
 STEADY_OR_WILD = {
     "steady": lambda run: 0.4 + 0.02 * run.luck,

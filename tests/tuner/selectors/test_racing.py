@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from metaheuristics.core.space import Space
+from simho_metaheuristics.core.space import Space
+from tuner.core.encoding import Encoding
 from tuner.core.scope import HeuristicSpec
 from tuner.core.standings import Standings
 from tuner.core.tasks import TaskOrder, TuningScope
 from tuner.selectors.racing import model
-from tuner.selectors.racing.elimination import friedman_survivors, t_survivors
-from tuner.selectors.racing.encoding import Encoding
-from tuner.selectors.racing.evidence import Evidence
+from tuner.selectors.racing.run_table import Evidence
+from tuner.stats.elimination import friedman_survivors, t_survivors
 
 
 @pytest.fixture

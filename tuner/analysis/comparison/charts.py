@@ -6,7 +6,7 @@ import numpy as np
 
 from tuner.analysis.comparison.contests import Comparison, Contest
 from tuner.analysis.comparison.curves import Curve, mean_curve, spaced
-from tuner.analysis.page import (
+from tuner.analysis.report.page import (
     GREY,
     INK,
     Array,

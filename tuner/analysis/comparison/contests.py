@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from metaheuristics.core.errors import InputError, require
-from tuner.analysis.comparison import statistics
+from simho_metaheuristics.core.errors import InputError, require
 from tuner.analysis.comparison.curves import Curve, Runs, areas, mean_curve, spaced
-from tuner.analysis.page import Array
+from tuner.analysis.report.page import Array
 from tuner.core.milestones import milestones
+from tuner.stats import rank_tests
 
 MAX_METHODS, MAX_PAPER_POINTS = 100, 100_000
 USUAL_BUDGETS = 5
@@ -37,13 +37,13 @@ class Contest:
         self.finals = [np.array([curve.final for curve in own]) for own in curves.values()]
         self._valued = [curve for own in curves.values() for curve in own if len(curve.calls)]
         self.grid = self._grid()
-        self.tests = statistics.rank_sums(self.finals)
+        self.tests = rank_tests.rank_sums(self.finals)
         self.best = self._unbeaten(self.tests)
-        self.kruskal = statistics.kruskal(self._samples())
+        self.kruskal = rank_tests.kruskal(self._samples())
 
     def best_at(self, budget: float) -> list[str]:
         values = [np.array([c.at([budget])[0] for c in own]) for own in self.curves.values()]
-        return self._unbeaten(statistics.rank_sums(values))
+        return self._unbeaten(rank_tests.rank_sums(values))
 
     def beats(self, method: str) -> list[str]:
         """Those that it is significantly better than."""
@@ -118,8 +118,8 @@ class Contest:
         require(len(self.grid) <= MAX_PAPER_POINTS, "protocol", "paper", allowed)
         return [mean_curve(own, self.grid) for own in self.curves.values()]
 
-    def _unbeaten(self, tests: dict[statistics.Pair, statistics.RankSum]) -> list[str]:
-        indices = statistics.unbeaten(len(self.methods), tests, self._protocol.alpha)
+    def _unbeaten(self, tests: dict[rank_tests.Pair, rank_tests.RankSum]) -> list[str]:
+        indices = rank_tests.unbeaten(len(self.methods), tests, self._protocol.alpha)
         return [self.methods[index] for index in indices]
 
 
@@ -143,7 +143,7 @@ class Comparison:
         self.friedman = None
         if len(self.shared) > 1 and len(self.methods) > 1:
             means = np.array([[finals.mean() for finals in c.finals] for c in self.shared])
-            self.friedman = statistics.friedman(means, self.protocol.alpha)
+            self.friedman = rank_tests.friedman(means, self.protocol.alpha)
 
     @cached_property
     def first(self) -> float:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tuner.analysis.page import Array, Numbers
+from tuner.analysis.report.page import Array, Numbers
 
 COCO_TARGETS = np.logspace(2, -8, 51)
 """Regrets on BBOB. Below the last, a function counts as solved."""

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from metaheuristics.core.errors import InputError, unknown
+from simho_metaheuristics.core.errors import InputError, unknown
 from tuner.analysis.comparison.curves import Curve, Runs
-from tuner.analysis.sheets import Sheet
+from tuner.tables.sheets import Sheet
 
 ROLES = ("instance", "method", "run", "call", "value")
 

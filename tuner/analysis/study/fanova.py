@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import qmc
 from sklearn.ensemble import RandomForestRegressor
 
-from tuner.analysis.page import Array
+from tuner.analysis.report.page import Array
 
 TREES, MAX_LEAVES = 48, 400
 

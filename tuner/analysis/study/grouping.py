@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from tuner.analysis.comparison.curves import Runs
-from tuner.analysis.page import listed
+from tuner.analysis.report.page import listed
 from tuner.analysis.study.progress import curves_of
 from tuner.analysis.study.snapshot import Snapshot
 

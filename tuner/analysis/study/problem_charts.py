@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from metaheuristics.core.space import Params
-from tuner.analysis.page import (
+from simho_metaheuristics.core.space import Params
+from tuner.analysis.report.page import (
     BLUE,
     GREY,
     INK,
@@ -29,7 +29,7 @@ from tuner.analysis.page import (
 from tuner.analysis.study.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from metaheuristics.problems.tsp.dynamic import Schedule
+    from simho_metaheuristics.problems.tsp.dynamic import Schedule
     from tuner.analysis.study.tracking import Trace
 
 MAX_SEEDS, SHOWN_CHANGES, MAX_POINTS = 10, 6, 1000
@@ -79,7 +79,7 @@ def packing_chart(problem: Mapping[str, Any], bins: Sequence[int]) -> list[Block
 
 def change_blocks(study: Snapshot, params: Params) -> tuple[list[Block], list[Block]]:
     """How H-SPPBO with these parameters, and with its defaults, meets the changes; and a tour."""
-    from metaheuristics.heuristics.hsppbo import HSPPBO
+    from simho_metaheuristics.heuristics.hsppbo import HSPPBO
     from tuner.analysis.study.tracking import replay, stored_problem
 
     problem, space = stored_problem(study.problem), study.history.scope.heuristics["hsppbo"].space

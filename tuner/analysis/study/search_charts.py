@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tuner.analysis.page import (
+from tuner.analysis.report.page import (
     BLUE,
     GREY,
     INK,

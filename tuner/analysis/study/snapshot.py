@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from metaheuristics.core.costs import INFEASIBLE
+from simho_metaheuristics.core.costs import INFEASIBLE
 from tuner.analysis.comparison.curves import COCO_TARGETS, Curve
-from tuner.analysis.page import Array, Numbers
+from tuner.analysis.report.page import Array, Numbers
 from tuner.analysis.study.levels import Levels
 from tuner.core.attempt import Attempt
 from tuner.core.history import History

@@ -1,10 +1,10 @@
 """`simho compare`."""
 
-from tuner.app.comparisons import load_comparison
-from tuner.app.config import Config
-from tuner.app.launch import Job, output_path
-from tuner.app.publishing import Destination
-from tuner.app.terminal import Terminal
+from tuner.app.api.launch import Job, output_path
+from tuner.app.build.comparisons import load_comparison
+from tuner.app.build.publishing import Destination
+from tuner.app.config.keys import Config
+from tuner.app.words.terminal import Terminal
 from tuner.core.result import Result
 
 

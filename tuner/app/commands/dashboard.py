@@ -6,14 +6,14 @@ from socketserver import TCPServer, ThreadingMixIn
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 from wsgiref.types import WSGIApplication
 
-from metaheuristics.core.errors import InputError, require
-from storage.database import Database
-from tuner.app.config import Config
-from tuner.app.dashboard_figures import with_figures
-from tuner.app.dashboard_guards import guarded, is_loopback, renaming_in_place
-from tuner.app.databases import open_database
-from tuner.app.launch import Job
-from tuner.app.terminal import Terminal
+from simho_metaheuristics.core.errors import InputError, require
+from simho_storage.database import Database
+from tuner.app.api.launch import Job
+from tuner.app.build.databases import open_database
+from tuner.app.config.keys import Config
+from tuner.app.dashboard.figures import with_figures
+from tuner.app.dashboard.guards import guarded, is_loopback, renaming_in_place
+from tuner.app.words.terminal import Terminal
 from tuner.core.result import Result
 
 

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-from metaheuristics.core.errors import InputError, require
-from tuner.analysis.page import Code
-from tuner.app.catalog import merged
-from tuner.app.command_lines import command_line
-from tuner.app.config import Config
-from tuner.app.databases import MEMORY, storage_url
+from simho_metaheuristics.core.errors import InputError, require
+from tuner.analysis.report.page import Code
+from tuner.app.api.launch import Job
+from tuner.app.build.databases import MEMORY, storage_url
+from tuner.app.build.studies import read_seed, read_workers
+from tuner.app.config.catalog import merged
+from tuner.app.config.command_lines import command_line
+from tuner.app.config.instantiate import call, resolve
+from tuner.app.config.keys import Config
 from tuner.app.experiments.bench import Bench
-from tuner.app.instantiate import call, resolve
-from tuner.app.launch import Job
-from tuner.app.studies import read_seed, read_workers
 
 COMMAND_KEYS = ("experiment", "folder", "workers", "seed", "output", "storage")
 

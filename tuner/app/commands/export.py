@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, TextIO
 
-from metaheuristics.core.errors import InputError, require
-from tuner.app.config import Config
-from tuner.app.databases import open_database
-from tuner.app.launch import Job, output_path
-from tuner.app.terminal import Terminal, counted
+from simho_metaheuristics.core.errors import InputError, require
+from tuner.app.api.launch import Job, output_path
+from tuner.app.build.databases import open_database
+from tuner.app.config.keys import Config
+from tuner.app.words.terminal import Terminal, counted
 from tuner.core.attempt import Attempt
 from tuner.core.result import Result, as_json
-from tuner.core.spreadsheets import write_rows
 from tuner.runtime.stored import StoredStudy
+from tuner.tables.writing import write_rows
 
 FORMATS = ("csv", "json")
 NESTED = ("params", "curve", "elite")

@@ -4,22 +4,22 @@ import math
 from pathlib import Path
 from typing import Any
 
-from metaheuristics.core.errors import InputError, require
-from tuner.app.config import Config
-from tuner.app.heuristics import load_heuristics
-from tuner.app.launch import Job
-from tuner.app.learning import keys
-from tuner.app.learning.instances import chosen_instances
-from tuner.app.learning.surveying import OF_A_DESIGN, Plan, usual_groups
-from tuner.app.problems import LoadedProblem
-from tuner.app.studies import read_seed
-from tuner.app.terminal import Terminal, table
+from simho_metaheuristics.core.errors import InputError, require
+from tuner.algorithm_selection.surveying import OF_A_DESIGN, Plan, usual_groups
+from tuner.app.api.launch import Job
+from tuner.app.build.heuristics import load_heuristics
+from tuner.app.build.problems import LoadedProblem
+from tuner.app.build.selection import keys
+from tuner.app.build.selection.instances import chosen_instances
+from tuner.app.build.studies import read_seed
+from tuner.app.config.keys import Config
+from tuner.app.words.terminal import Terminal, table
 from tuner.core.result import Result
-from tuner.core.spreadsheets import write_csv
 from tuner.landscape.features import check_population, survey_sample
 from tuner.landscape.groups import OF_RUNS, chosen_groups
 from tuner.landscape.sample import Features, Sample
 from tuner.landscape.survey import Survey
+from tuner.tables.writing import write_csv
 
 MAX_SHOWN, FIRST_SHOWN = 150, 20
 PICTURES = (".png", ".svg", ".pdf")
@@ -35,7 +35,7 @@ def prepare(config: Config) -> Job:
 
 
 def _of_table(config: Config, csv: Path | None) -> Job:
-    from tuner.selection.tables import read_points
+    from tuner.algorithm_selection.tables import read_points
 
     keys.refuse_others(config, (*ALWAYS, "table", "value", "ignore", "decimal"), "with table=")
     path, groups = (

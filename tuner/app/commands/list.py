@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from metaheuristics.core.errors import require, unknown
-from metaheuristics.core.files import MEGABYTE, read_text
-from tuner.app.config import Config
-from tuner.app.launch import Job
-from tuner.app.terminal import Terminal, table
+from simho_metaheuristics.core.errors import require, unknown
+from simho_metaheuristics.core.files import MEGABYTE, read_text
+from tuner.app.api.launch import Job
+from tuner.app.config.keys import Config
+from tuner.app.words.terminal import Terminal, table
 from tuner.core.result import Result
 
 GROUPS = {

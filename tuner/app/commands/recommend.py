@@ -2,10 +2,10 @@
 
 from typing import get_args
 
-from metaheuristics.core.errors import require
-from tuner.app.config import Config
-from tuner.app.launch import Job
-from tuner.app.terminal import Terminal, table
+from simho_metaheuristics.core.errors import require
+from tuner.app.api.launch import Job
+from tuner.app.config.keys import Config
+from tuner.app.words.terminal import Terminal, table
 from tuner.core.result import Result
 from tuner.selectors.recommendation import Feature, recommend
 

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from metaheuristics.core.errors import InputError
-from tuner.analysis.page import Page
-from tuner.app.command_lines import command_line
-from tuner.app.comparisons import PROTOCOL_KEYS, TABLE_KEYS, load_comparison, refuse
-from tuner.app.config import Config
-from tuner.app.launch import Job, output_path, write_output
-from tuner.app.publishing import Destination
-from tuner.app.terminal import Terminal
+from simho_metaheuristics.core.errors import InputError
+from tuner.analysis.report.page import Page
+from tuner.app.api.launch import Job, output_path, write_output
+from tuner.app.build.comparisons import PROTOCOL_KEYS, TABLE_KEYS, load_comparison, refuse
+from tuner.app.build.publishing import Destination
+from tuner.app.config.command_lines import command_line
+from tuner.app.config.keys import Config
+from tuner.app.words.terminal import Terminal
 from tuner.core.result import Result
 
 USUAL_FILE = Path("report.html")
@@ -35,9 +35,9 @@ def prepare(config: Config) -> Job:
 
 
 def _study_page(config: Config, terminal: Terminal) -> Page:
-    from tuner.analysis.study.words import study_page
-    from tuner.app.databases import open_database
-    from tuner.app.snapshots import read_snapshot
+    from tuner.analysis.study.report import study_page
+    from tuner.app.build.databases import open_database
+    from tuner.app.build.snapshots import read_snapshot
 
     with open_database(config, create=False) as database:
         name, names = config.get("study", str | None), database.names()

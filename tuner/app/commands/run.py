@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from metaheuristics.core.errors import require
-from tuner.app import answers
-from tuner.app.config import Config
-from tuner.app.heuristics import source_of
-from tuner.app.launch import Job
-from tuner.app.subject import Subject
-from tuner.app.terminal import number
+from simho_metaheuristics.core.errors import require
+from tuner.app.api.launch import Job
+from tuner.app.build.heuristics import source_of
+from tuner.app.build.subject import Subject
+from tuner.app.config.keys import Config
+from tuner.app.words import answers
+from tuner.app.words.terminal import number
 from tuner.core.protocols import Strategy
 from tuner.core.result import Result
 from tuner.core.scope import Budget, Scope
-from tuner.goals.repeat import EachSeed, Repeat
-from tuner.goals.solve import usual_length
+from tuner.goals.solve.goal import usual_length
+from tuner.goals.solve.repeat import EachSeed, Repeat
 
 
 def prepare(config: Config) -> Job:

@@ -4,11 +4,11 @@ import heapq
 from collections import Counter
 from typing import Any
 
-from tuner.app import accounts
-from tuner.app.config import Config
-from tuner.app.databases import open_database
-from tuner.app.launch import Job
-from tuner.app.terminal import Terminal, counted, number, table
+from tuner.app.api.launch import Job
+from tuner.app.build.databases import open_database
+from tuner.app.config.keys import Config
+from tuner.app.words.terminal import Terminal, counted, number, table
+from tuner.core import accounts
 from tuner.core.history import History
 from tuner.core.result import Result
 from tuner.runtime.stored import StoredStudy

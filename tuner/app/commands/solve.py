@@ -5,22 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from metaheuristics.core.domains import Box
-from metaheuristics.core.errors import SettingError, require
-from tuner.app import answers
-from tuner.app.catalog import merged
-from tuner.app.config import Config
-from tuner.app.launch import output_path
-from tuner.app.problems import LoadedProblem
-from tuner.app.strategies import LoadedStrategy, load_strategy
-from tuner.app.studies import StudyJob, read_budget
-from tuner.app.subject import Subject
+from simho_metaheuristics.core.domains import Box
+from simho_metaheuristics.core.errors import SettingError, require
+from tuner.app.api.launch import output_path
+from tuner.app.build.problems import LoadedProblem
+from tuner.app.build.strategies import LoadedStrategy, load_strategy
+from tuner.app.build.studies import StudyJob, read_budget
+from tuner.app.build.subject import Subject
+from tuner.app.config.catalog import merged
+from tuner.app.config.keys import Config
+from tuner.app.words import answers
 from tuner.core.draft import UNLIMITED
 from tuner.core.result import Result
 from tuner.core.scope import Scope
-from tuner.goals.memo import Memo
-from tuner.goals.noisy import NoisySolve, search_budget
-from tuner.goals.solve import Solve, first_report
+from tuner.goals.solve.cache import Memo
+from tuner.goals.solve.goal import Solve, first_report
+from tuner.goals.solve.noisy import NoisySolve, search_budget
 
 USUAL_BUDGET = {"evaluations": 10_000}
 
@@ -32,7 +32,7 @@ def prepare(config: Config) -> StudyJob:
     subject = Subject.load(config, in_parallel=True, noisy=noisy)
     advice = None
     if path := config.get("selector", Path | None):
-        from tuner.app.learning.advice import Advice
+        from tuner.algorithm_selection.advice import Advice
 
         advice, subject = Advice.load(path, subject)
     loaded, problem, strategy = subject.loaded, subject.problem, load_strategy(config)
@@ -42,7 +42,7 @@ def prepare(config: Config) -> StudyJob:
     def present(answer: dict[str, Any]) -> dict[str, Any]:
         answer = answers.negated(answer, "cost") if loaded.maximize else answer
         if tour:
-            from metaheuristics.problems.tsp.tsplib import format_tour
+            from simho_metaheuristics.problems.tsp.tsplib import format_tour
 
             tour.write_text(format_tour(problem.name, answer["solution"], answer["cost"]), "utf-8")
         return answer | {"rpd": answers.rpd(answer["cost"], subject.optimum)}

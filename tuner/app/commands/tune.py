@@ -4,22 +4,22 @@ import shlex
 from dataclasses import dataclass
 from typing import Any
 
-from metaheuristics.core.errors import require
-from tuner.app.answers import negated, parameter_lines, rpd
-from tuner.app.catalog import merged
-from tuner.app.config import Config
-from tuner.app.strategies import load_strategy
-from tuner.app.studies import StudyJob, read_budget, read_seed
-from tuner.app.terminal import Terminal, number
-from tuner.app.tunables.summary import summary
-from tuner.app.tunables.tunable import OWN, Tunable
+from simho_metaheuristics.core.errors import require
+from tuner.app.build.strategies import load_strategy
+from tuner.app.build.studies import StudyJob, read_budget, read_seed
+from tuner.app.config.catalog import merged
+from tuner.app.config.keys import Config
+from tuner.app.words.answers import negated, parameter_lines, rpd
+from tuner.app.words.terminal import Terminal, number
+from tuner.app.words.tuning import summary
 from tuner.core.protocols import NothingSucceededError
 from tuner.core.result import Result
 from tuner.core.scope import Budget
 from tuner.core.tasks import Aggregate, Configuration, TaskOrder, TuningScope
-from tuner.goals.suite import Request, RunFailedError
-from tuner.goals.tune import Tune, judge_of
-from tuner.goals.tuning_budget import Shares
+from tuner.goals.tune.budget import Shares
+from tuner.goals.tune.goal import Tune, judge_of
+from tuner.goals.tune.suite import Request, RunFailedError
+from tuner.goals.tune.tunable import OWN, Tunable
 from tuner.selectors.racing.guided import predictor
 
 USUAL_BUDGET = {"runs": 120}
@@ -138,11 +138,11 @@ def prepare(config: Config) -> TuneJob:
 def _load(config: Config) -> Tunable:
     """Each kind imports what it alone needs."""
     if config.get("irace") is not None:
-        from tuner.app.tunables.irace import load_irace as load
+        from tuner.goals.tune.irace import load_irace as load
     elif config.get("target") is not None:
-        from tuner.app.tunables.own import load_own as load
+        from tuner.goals.tune.own import load_own as load
     else:
-        from tuner.app.tunables.builtin import load_builtin as load
+        from tuner.app.build.heuristic_target import load_builtin as load
     return load(config)
 
 

@@ -8,20 +8,20 @@ from typing import Any, NamedTuple, TypeVar
 
 from joblib import Parallel, delayed
 
-from metaheuristics.core.errors import InputError, SettingError, require, unknown
-from storage.database import Database
+from simho_metaheuristics.core.errors import InputError, SettingError, require, unknown
+from simho_storage.database import Database
 from tuner.analysis.comparison.curves import Runs
-from tuner.analysis.page import Block, Page
+from tuner.analysis.report.page import Block, Page
 from tuner.analysis.study.progress import curves_of
 from tuner.analysis.study.snapshot import Snapshot
-from tuner.app.catalog import Catalog, Tree
-from tuner.app.comparisons import printed
-from tuner.app.config import Config
-from tuner.app.databases import MEMORY
-from tuner.app.launch import prepare
-from tuner.app.publishing import Destination
-from tuner.app.snapshots import read_snapshot
-from tuner.app.terminal import Terminal
+from tuner.app.api.launch import prepare
+from tuner.app.build.comparisons import printed
+from tuner.app.build.databases import MEMORY
+from tuner.app.build.publishing import Destination
+from tuner.app.build.snapshots import read_snapshot
+from tuner.app.config.catalog import Catalog, Tree
+from tuner.app.config.keys import Config
+from tuner.app.words.terminal import Terminal
 from tuner.core.result import Result
 
 T = TypeVar("T")

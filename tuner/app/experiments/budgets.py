@@ -3,14 +3,14 @@
 from dataclasses import replace
 from itertools import product
 
-from metaheuristics.core.errors import require
-from tuner.analysis.comparison import charts, words
+from simho_metaheuristics.core.errors import require
+from tuner.analysis.comparison import charts, report
 from tuner.analysis.comparison.contests import Comparison, Protocol
-from tuner.analysis.page import Page, Section, Table, listed, shown
-from tuner.app.catalog import Tree
+from tuner.analysis.report.page import Page, Section, Table, listed, shown
+from tuner.app.api.launch import Job
+from tuner.app.config.catalog import Tree
 from tuner.app.experiments.bench import Bench, Cell, chosen
-from tuner.app.launch import Job
-from tuner.app.terminal import Terminal
+from tuner.app.words.terminal import Terminal
 from tuner.core.milestones import milestones
 from tuner.core.result import Result
 
@@ -85,7 +85,7 @@ def _page(comparisons: dict[int, Comparison], caps: dict[str, int], runs: int) -
     counts = [
         replace(found, name=f"table_1_{d}d", caption=f"Table 1, in {d} dimensions. {found.caption}")
         for d, each in comparisons.items()
-        if (found := words.by_budget(each))
+        if (found := report.by_budget(each))
     ]
     notes = [
         f"{method} stops at {cap:,} evaluations, and keeps its best."
@@ -94,7 +94,7 @@ def _page(comparisons: dict[int, Comparison], caps: dict[str, int], runs: int) -
     ends = dict.fromkeys([budgets[0], budgets[-1]])
     winners = [f"{advice[main][budget][0]} at {budget:,} evaluations" for budget in ends]
     answer = f"In {main} dimensions, the method most often best is {listed(winners)}."
-    if few := words.too_few_runs(comparison):
+    if few := report.too_few_runs(comparison):
         answer = few
     facts = {
         "Methods": len(comparison.methods),
@@ -121,6 +121,6 @@ def _advice(comparison: Comparison) -> dict[int, list[str]]:
 
 def _section(dimension: int, comparison: Comparison) -> Section:
     makers = charts.best_by_budget, charts.targets, charts.critical_difference, charts.convergence
-    blocks = [*(make(comparison) for make in makers), words.results(comparison)]
+    blocks = [*(make(comparison) for make in makers), report.results(comparison)]
     named = [replace(block, name=f"{block.name}_{dimension}d") for block in blocks if block]
     return Section(f"{dimension} dimensions", named)

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
-from metaheuristics.core.errors import require
-from tuner.analysis.comparison import words
+from simho_metaheuristics.core.errors import require
+from tuner.analysis.comparison import report
 from tuner.analysis.comparison.contests import Comparison, Protocol
 from tuner.analysis.comparison.curves import Curve, Runs
-from tuner.analysis.page import Block, Section
-from tuner.app.catalog import Tree
-from tuner.app.comparisons import Compared
+from tuner.analysis.report.page import Block, Section
+from tuner.app.api.launch import Job
+from tuner.app.build.comparisons import Compared
+from tuner.app.config.catalog import Tree
 from tuner.app.experiments.bench import Bench, Cell, Plan, chosen, tuning_keys
-from tuner.app.launch import Job
-from tuner.app.terminal import Terminal
+from tuner.app.words.terminal import Terminal
 from tuner.core.result import Result
 
 FRESH = (
@@ -76,10 +76,10 @@ def _on_fresh_seeds(
 
 
 def _as_published(paper: Comparison) -> Section:
-    tables = [make(paper) for make in (words.results, words.kruskal, words.pairs)]
+    tables = [make(paper) for make in (report.results, report.kruskal, report.pairs)]
     blocks: list[Block] = [
         replace(table, name=f"table_{number}", caption=f"Table {'I' * number}. {table.caption}")
         for number, table in enumerate(tables, 1)
         if table
     ]
-    return Section("The paper's tables", [words.PAPER_WARNING, *blocks])
+    return Section("The paper's tables", [report.PAPER_WARNING, *blocks])

@@ -9,20 +9,30 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from metaheuristics.core.errors import InputError, require
-from metaheuristics.core.space import Params
-from tuner.analysis.comparison.statistics import holm, rank_sums
-from tuner.analysis.page import PERCENT, Array, Block, Chart, Page, Section, Strong, Table, shown
+from simho_metaheuristics.core.errors import InputError, require
+from simho_metaheuristics.core.space import Params
+from tuner.analysis.report.page import (
+    PERCENT,
+    Array,
+    Block,
+    Chart,
+    Page,
+    Section,
+    Strong,
+    Table,
+    shown,
+)
 from tuner.analysis.study.problem_charts import change_panel
 from tuner.analysis.study.progress import curves_of
 from tuner.analysis.study.tracking import WINDOW, Detection, replay
-from tuner.app.catalog import Tree
-from tuner.app.config import Config
+from tuner.app.api.launch import Job
+from tuner.app.build.problems import LoadedProblem, load_problem
+from tuner.app.config.catalog import Tree
+from tuner.app.config.keys import Config
 from tuner.app.experiments.bench import Bench, Cell, Plan, tsplib_file, tuning_keys
-from tuner.app.launch import Job
-from tuner.app.problems import LoadedProblem, load_problem
-from tuner.app.terminal import Terminal
+from tuner.app.words.terminal import Terminal
 from tuner.core.result import Result
+from tuner.stats.rank_tests import holm, rank_sums
 
 SHOWN_CHANGES, ALPHA = 3, 0.05
 REFERENCE: Params = {}

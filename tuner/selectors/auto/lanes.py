@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from numpy.random import Generator
 
-from metaheuristics.core.space import Params
+from simho_metaheuristics.core.space import Params
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Init
 from tuner.core.history import History

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.domains import Box
-from metaheuristics.core.space import Params, Space
+from simho_metaheuristics.core.domains import Box
+from simho_metaheuristics.core.space import Params, Space
 from tuner.core.draft import Fresh, Init, Points
 from tuner.core.history import History
 from tuner.selectors.auto.lanes import Opening, Tally

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from metaheuristics.core.domains import Box
-from metaheuristics.core.space import Space
-from metaheuristics.heuristics.continuous.cmaes import usual_size
+from simho_metaheuristics.core.domains import Box
+from simho_metaheuristics.core.space import Space
+from simho_metaheuristics.heuristics.continuous.cmaes import usual_size
 from tuner.core.scope import Scope
 from tuner.selectors.auto import openers
 from tuner.selectors.auto.lanes import Lane

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from metaheuristics.core.costs import INFEASIBLE
-from metaheuristics.core.domains import Box
-from metaheuristics.core.protocols import Solution
+from simho_metaheuristics.core.costs import INFEASIBLE
+from simho_metaheuristics.core.domains import Box
+from simho_metaheuristics.core.protocols import Solution
 from tuner.core.attempt import Attempt
 from tuner.core.history import History
 

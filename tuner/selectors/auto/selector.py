@@ -13,7 +13,7 @@ from tuner.selectors.auto.lanes import Tally
 from tuner.selectors.auto.portfolio import portfolio
 from tuner.selectors.auto.prospects import Prospect
 from tuner.selectors.auto.turns import Turn, next_turn, remaining
-from tuner.selectors.reading import Reader
+from tuner.selectors.incremental import Reader
 from tuner.selectors.shares import resumable
 
 AMPLE_TURNS = 20

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from metaheuristics.core.costs import INFEASIBLE
+from simho_metaheuristics.core.costs import INFEASIBLE
 from tuner.core.attempt import Attempt
 from tuner.core.history import History
 from tuner.core.protocols import Exhausted

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import require
 from tuner.core.draft import Draft, configuration_key
 from tuner.core.history import History
 from tuner.core.rounds import Plan
@@ -14,9 +14,9 @@ from tuner.core.scope import Scope
 from tuner.samplers.base import Array
 from tuner.selectors.bandit import LATEST
 from tuner.selectors.controllers import Arms, Controller, check_stages
+from tuner.selectors.incremental import Notable, qualities_by_arm
 from tuner.selectors.plans.planned import Planned
 from tuner.selectors.predictors import Predictor
-from tuner.selectors.reading import Notable, qualities_by_arm
 from tuner.selectors.shares import portion
 
 

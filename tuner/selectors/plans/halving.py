@@ -8,14 +8,14 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import require
 from tuner.core.draft import Draft
 from tuner.core.history import History
 from tuner.core.rounds import Plan
 from tuner.core.scope import Scope
 from tuner.samplers.base import Array
+from tuner.selectors.incremental import outcome, qualities_by_arm
 from tuner.selectors.plans.planned import Planned
-from tuner.selectors.reading import outcome, qualities_by_arm
 from tuner.selectors.shares import (
     check_share,
     portion,

@@ -11,8 +11,8 @@ from tuner.core.attempt import Attempt
 from tuner.core.history import History
 from tuner.core.rounds import Plan
 from tuner.samplers.base import Array
+from tuner.selectors.incremental import outcome, qualities
 from tuner.selectors.plans.planned import Planned
-from tuner.selectors.reading import outcome, qualities
 from tuner.selectors.shares import check_share, portion, resumable, resumed
 
 MAX_RUNS = 1000

@@ -9,7 +9,7 @@ from tuner.core.draft import Draft
 from tuner.core.history import History
 from tuner.core.rounds import Plan, Rounds
 from tuner.core.scope import Scope
-from tuner.selectors.reading import Reader
+from tuner.selectors.incremental import Reader
 from tuner.selectors.shares import check_divisible
 
 

@@ -6,15 +6,15 @@ from typing import Any
 
 from numpy.random import Generator
 
-from metaheuristics.core.errors import require
-from metaheuristics.core.parameters import Parameter
-from metaheuristics.core.space import Params, Space
+from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.parameters import Parameter
+from simho_metaheuristics.core.space import Params, Space
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Points
 from tuner.core.history import History
 from tuner.core.rounds import Plan
+from tuner.selectors.incremental import outcome
 from tuner.selectors.plans.planned import Planned
-from tuner.selectors.reading import outcome
 from tuner.selectors.shares import check_share, portion, resumable, resumed
 
 REDRAWN = 0.25

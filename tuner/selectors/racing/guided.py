@@ -13,19 +13,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.errors import require
-from metaheuristics.core.threads import one_thread
+from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.threads import one_thread
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, configuration_key
+from tuner.core.encoding import Encoding
 from tuner.core.history import History
 from tuner.core.protocols import Exhausted
 from tuner.core.standings import Standing, Standings
 from tuner.core.tasks import Configuration, TuningScope
-from tuner.selectors.racing import proposals, verdict
-from tuner.selectors.racing.encoding import Encoding
+from tuner.selectors.racing import incumbent, proposals
 from tuner.selectors.racing.entries import entry
-from tuner.selectors.racing.evidence import Evidence
 from tuner.selectors.racing.model import Hyperparameters, Model, fit
+from tuner.selectors.racing.run_table import Evidence
 
 FINALISTS = 5
 LAST_EXPLORATION = 0.92
@@ -81,7 +81,7 @@ class GuidedRace:
         scope = history.scope
         assert isinstance(scope, TuningScope)
         model = final_model(history)
-        return verdict.ranking(model, scope) if model else []
+        return incumbent.ranking(model, scope) if model else []
 
     def _attach(self, history: History) -> None:
         if history is not self._history:
@@ -125,7 +125,7 @@ class GuidedRace:
 
     def _contenders(self, model: Model, progress: float, closing: bool) -> list[Standing]:
         """The leader, and then those most likely to be better than it."""
-        order, evidence = verdict.by_promise(model), model.evidence
+        order, evidence = incumbent.by_promise(model), model.evidence
         behind, gaps = model.means - model.means[order[0]], model.gaps(order[0])
         rivals = order[1:][np.argsort((behind - gaps)[order[1:]], kind="stable")]
         if closing:
@@ -136,7 +136,7 @@ class GuidedRace:
             rivals = order[1:][np.argsort(settled, kind="stable")][: size - 1]
         close = [i for place, i in enumerate(rivals) if not place or behind[i] < 3 * gaps[i]]
         chosen = [order[0], *close[: self.heat - 2]]
-        default = verdict.default_index(evidence, self._scope)
+        default = incumbent.default_index(evidence, self._scope)
         if closing and default is not None and behind[default] < 3 * gaps[default]:
             chosen.append(default)
         if evidence.untested[0]:  # the default has met only instances on which everything fails
@@ -154,7 +154,7 @@ class GuidedRace:
         if model is None or tried < len(scope.starts) + min(opening, 24):
             ideas = proposals.spread_out(max(tried - len(scope.starts), 0), encoding, scope, rng)
             if model and tried > 4 and tried % 2:
-                best = model.points[verdict.by_promise(model)[0]]
+                best = model.points[incumbent.by_promise(model)[0]]
                 ideas = proposals.near(best, encoding, rng)
         else:
             # The last proposals before the final are the model's best guesses, for it to check.
@@ -167,7 +167,7 @@ class GuidedRace:
 
     def _fill_a_gap(self, draft: Draft, standings: Standings, model: Model | None) -> Draft | None:
         """With no new configuration left, the outsiders get the tasks that they lack."""
-        order = [model.evidence.standings[i] for i in verdict.by_promise(model)] if model else []
+        order = [model.evidence.standings[i] for i in incumbent.by_promise(model)] if model else []
         for standing in order or standings.values():
             task = next(t for t in itertools.count() if t not in standing.claimed)
             if task < self._scope.tasks.count():
@@ -197,7 +197,7 @@ def predictor(history: History) -> Callable[[Sequence[Configuration]], Sequence[
 
 def _second_opinion(model: Model, history: History) -> Draft | None:
     """Is a task hard for anyone, or only for the leaders' kind? The least alike can tell."""
-    evidence, order = model.evidence, verdict.by_promise(model)
+    evidence, order = model.evidence, incumbent.by_promise(model)
     for task, least in evidence.hard_tasks.items():
         if (slot := f"probe@{task}") not in history.slots:
             usual = np.bincount(evidence.config, evidence.costs) / evidence.counts

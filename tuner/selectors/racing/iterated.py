@@ -10,17 +10,17 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import require
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, configuration_key
+from tuner.core.encoding import Encoding
 from tuner.core.history import History
 from tuner.core.rounds import Plan, Rounds
 from tuner.core.scales import shared_means
 from tuner.core.standings import Standing, Standings
 from tuner.core.tasks import Configuration, TuningScope
-from tuner.selectors.racing import elimination
-from tuner.selectors.racing.encoding import Encoding
 from tuner.selectors.racing.entries import entry
+from tuner.stats import elimination
 
 USUAL_RUNS = 600
 """The runs that are planned for at a time, where the budget is not a count."""

@@ -13,8 +13,8 @@ from numpy.random import Generator
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 from scipy.optimize import minimize
 
-from tuner.selectors.racing.encoding import Array, Encoding
-from tuner.selectors.racing.evidence import Evidence
+from tuner.core.encoding import Array, Encoding
+from tuner.selectors.racing.run_table import Evidence
 
 INSTANCE_EFFECT, TASK_EFFECTS = 30.0, (0.02, 0.3, 3.0, 50.0)
 """Variances, as multiples of the noise's."""

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
+from tuner.core.encoding import Array, Encoding
 from tuner.core.tasks import Configuration, TuningScope
-from tuner.selectors.racing.encoding import Array, Encoding
+from tuner.selectors.racing.incumbent import by_promise
 from tuner.selectors.racing.model import Model
-from tuner.selectors.racing.verdict import by_promise
 
 STRATA = 4
 PARENTS = 6

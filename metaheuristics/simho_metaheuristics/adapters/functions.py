@@ -1,0 +1,88 @@
+"""A user's Python function, given as itself, as `file.py:name` or as `module:name`."""
+
+import importlib
+import sys
+import traceback
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from simho_metaheuristics.adapters.digests import callable_digest, source_digest
+from simho_metaheuristics.core.errors import InputError, SettingError, require
+
+FORMS = "a function, as file.py:name or module:name"
+OURS = (str(Path(__file__).parents[1]), "<frozen importlib", str(Path(importlib.__file__).parent))
+
+
+@dataclass(frozen=True)
+class UserFunction:
+    call: Callable[..., Any]
+    name: str
+    source: str | None = None
+    """The digest of the file that it was loaded from."""
+
+    @cached_property
+    def digest(self) -> str:
+        """For the fingerprint. It changes with the function's source, not with its path."""
+        return f"{self.name}, content {self.source or callable_digest(self.call)}"
+
+
+def load_function(reference: Any, key: str) -> UserFunction:
+    """`key` is the setting that errors name."""
+    if isinstance(reference, UserFunction):
+        return reference
+    if callable(reference):
+        name = getattr(reference, "__name__", type(reference).__name__)
+        return UserFunction(reference, name.strip("<>"))
+    require(isinstance(reference, str), key, reference, FORMS)
+    place, _, name = reference.rpartition(":")
+    require(place and name, key, reference, FORMS)
+    is_file = place.lower().endswith(".py")
+    if is_file:
+        require(Path(place).expanduser().is_file(), key, reference, "a file that exists")
+    try:
+        module = _run_file(Path(place).expanduser().resolve()) if is_file else _import(place)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
+            raise SettingError(key, reference, f"{FORMS}; there is no module {place}") from None
+        raise InputError(f"{place} could not be loaded:\n{user_traceback(error)}") from None
+    function: Any = module
+    for part in name.split("."):
+        function = getattr(function, part, None)
+    if not callable(function):
+        own = [n for n, v in vars(module).items() if getattr(v, "__module__", 0) == module.__name__]
+        raise SettingError(key, reference, f"a function of {place}: {', '.join(own) or 'none'}")
+    return UserFunction(function, name, source_digest(module))
+
+
+def user_traceback(error: BaseException) -> str:
+    """Without the frames of this package."""
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(OURS)]
+    return "".join(report.format()).rstrip()
+
+
+def make_importable(folder: Path) -> None:
+    """Last on the path, so that a user's random.py hides nothing."""
+    if (entry := str(folder.resolve())) not in sys.path:
+        sys.path.append(entry)
+
+
+def _import(name: str) -> ModuleType:
+    make_importable(Path.cwd())
+    importlib.invalidate_caches()
+    return importlib.import_module(name)
+
+
+def _run_file(path: Path) -> ModuleType:
+    """From its present text: cached bytecode misses an edit made within the same second."""
+    make_importable(path.parent)
+    module = ModuleType(f"{path.stem}_{zlib.crc32(bytes(path)):08x}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return module

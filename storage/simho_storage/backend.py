@@ -1,0 +1,65 @@
+"""What `Study` needs from the place where one study is kept."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Protocol, TypeVar
+
+from simho_storage.records import Lease, Ledger, Record, Trial
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 120.0
+"""How long a worker waits for a server that has gone away."""
+
+
+class Transaction(Protocol):
+    ledger: Ledger
+    """Changes to it are stored when a writing transaction ends."""
+    now: float
+    """The database's clock, in seconds since 1970."""
+
+    def records(self, after: int) -> Iterable[Record]:
+        """Those changed after this revision of the ledger."""
+
+    def insert(self, record: Record, trial: Trial) -> None: ...
+
+    def update(self, record: Record, trial: Trial) -> None: ...
+
+    def mend_trials(self, running: int, trial_of: Callable[[Record], Trial]) -> None:
+        """Write again the trials that a copy of the study missed, or caught while they ran."""
+
+    def put_payloads(self, number: int, contents: Mapping[str, Any], first: bool) -> None:
+        """None deletes one. `first` says that there is none of these kinds to replace."""
+
+    def payload(self, number: int, kind: str) -> Any: ...
+
+    def payloads(self, kind: str) -> dict[int, Any]:
+        """By the attempt's number."""
+
+    def leases(self) -> Sequence[Lease]: ...
+
+    def put_lease(self, lease: Lease) -> None: ...
+
+    def drop_lease(self, worker: str) -> None: ...
+
+    def describe(self, description: Mapping[str, Any]) -> None:
+        """Set these entries of the study's description."""
+
+    def description(self) -> dict[str, Any]: ...
+
+    def announce(self, attributes: Mapping[str, Any], note: str) -> None:
+        """Show a result in Optuna's study attributes and the dashboard's note."""
+
+
+class Backend(Protocol):
+    @property
+    def durable(self) -> bool:
+        """Whether the study outlives this process."""
+
+    @property
+    def single_host(self) -> bool: ...
+
+    def transact(self, work: Callable[[Transaction], T], write: bool) -> T:
+        """Run `work` atomically; writers take turns. It may run again after a lost connection."""
+
+    def disconnect(self) -> None:
+        """A connection must not cross a fork. The next transaction opens a new one."""

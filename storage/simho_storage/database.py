@@ -1,0 +1,208 @@
+"""A database of studies."""
+
+import logging
+import math
+import time
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from sqlalchemy import URL, Connection, func, inspect, select
+from sqlalchemy.exc import DBAPIError, IntegrityError
+
+from simho_storage import engines, optuna_studies, tables
+from simho_storage.backend import PATIENCE_SECONDS
+from simho_storage.errors import DuplicateError, StorageError, StorageRefusedError
+from simho_storage.optuna_tables import study_attributes
+from simho_storage.records import Ledger
+from simho_storage.rows import put
+from simho_storage.sql import SqlBackend, SqlTransaction
+
+if TYPE_CHECKING:
+    from simho_storage.batched import BatchedStorage
+
+T = TypeVar("T")
+
+QUIET_SECONDS = 5.0
+"""An outage that is shorter is not worth a warning."""
+
+
+class Database:
+    def __init__(self, url: str, create: bool = True, patience: float = PATIENCE_SECONDS) -> None:
+        self._url, self._patience = check_url(url), patience
+        self.dialect = self._url.get_backend_name()
+        self.address = engines.without_password(self._url)
+        if self.dialect == "sqlite":
+            path = Path(str(self._url.database))
+            if not (create or path.is_file()):
+                raise StorageRefusedError(f"storage.url={self.address}: {path} does not exist")
+            self._url = self._url.set(database=str(path.absolute()))  # an objective may chdir
+        self._engine = engines.connect(self._url)
+        self._failing_since: float | None = None
+        with _explained(self.address, StorageRefusedError):
+            self._prepare(create)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.disconnect()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_engine"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _engine=engines.connect(state["_url"]))
+
+    def disconnect(self) -> None:
+        self._engine.dispose()
+
+    def names(self) -> list[str]:
+        return list(self.backends())
+
+    def backends(self) -> dict[str, SqlBackend]:
+        """Our studies, oldest first."""
+        studies = self.transact(optuna_studies.list_studies, write=False).items()
+        return {name: SqlBackend(self, key, uuid) for name, (key, uuid) in studies if uuid}
+
+    def find(self, name: str) -> SqlBackend | None:
+        listed = self.transact(optuna_studies.list_studies, write=False).get(name)
+        if listed is None:
+            return None
+        if listed.uuid is None:
+            raise StorageRefusedError(
+                f"study={name!r} in {self.address} was made or copied by another program; "
+                "choose another name"
+            )
+        return SqlBackend(self, listed.study_id, listed.uuid)
+
+    def create(self, name: str, maximize: bool, description: Mapping[str, Any]) -> SqlBackend:
+        """The new study, or the one that another worker has just created under this name."""
+        identity, direction = uuid.uuid4().hex, "MAXIMIZE" if maximize else "MINIMIZE"
+
+        def work(connection: Connection) -> SqlBackend:
+            optuna_studies.forget_deleted(connection)
+            study_id = optuna_studies.create_study(connection, name, [direction])
+            mark = {optuna_studies.UUID_KEY: identity}
+            optuna_studies.set_attributes(connection, study_attributes, study_id, mark)
+            put(connection, tables.ledgers, [(identity, *vars(Ledger()).values())])
+            backend = SqlBackend(self, study_id, identity)
+            SqlTransaction(backend, connection, Ledger(), 0.0).describe(description)
+            return backend
+
+        try:
+            return self.transact(work, write=True)
+        except DuplicateError:
+            if backend := self.find(name):
+                return backend
+            raise StorageRefusedError(
+                f"study={name!r}: {self.address} takes this for the name of another study, as it "
+                "ignores case and accents; choose another name"
+            ) from None
+
+    def rename(self, study_id: int, name: str) -> bool:
+        """In one step, so workers carry on. False if there is no such study."""
+        return self.transact(lambda c: optuna_studies.rename_study(c, study_id, name), write=True)
+
+    def optuna_storage(self) -> "BatchedStorage":
+        from simho_storage.batched import BatchedStorage
+
+        return BatchedStorage(self)
+
+    def transact(self, work: Callable[[Connection], T], write: bool) -> T:
+        """A reader sees one moment of the database. After a lost connection `work` runs again."""
+        pause = 0.02
+        with _explained(self.address, StorageError):
+            while True:
+                try:
+                    with self._engine.begin() as connection:
+                        engines.begin(connection, write)
+                        result = work(connection)
+                    self._failing_since = None
+                    return result
+                except DBAPIError as error:
+                    if not (engines.may_pass(error) and self._wait(pause, error)):
+                        raise
+                pause = min(2 * pause, 1.0)
+
+    def _wait(self, pause: float, error: DBAPIError) -> bool:
+        """Patience is for the whole outage, so that giving up does not wait all over again."""
+        since = self._failing_since = self._failing_since or time.monotonic()
+        waited = time.monotonic() - since
+        if waited >= self._patience:
+            return False
+        if waited <= QUIET_SECONDS < waited + pause:
+            logging.getLogger(__name__).warning(
+                "Waiting up to %g s for %s: %s", self._patience, self.address, _cause(error)
+            )
+        try:
+            time.sleep(pause)
+        except KeyboardInterrupt:
+            self._failing_since = -math.inf
+            raise
+        return True
+
+    def _prepare(self, create: bool) -> None:
+        version = self._format_version()
+        if version is None and not create:
+            raise StorageRefusedError(f"the database {self.address} holds no study")
+        if create and self.dialect == "sqlite":
+            engines.use_wal(self._engine)
+        if version is None:
+            with engines.schema_lock(self._engine):
+                version = self._format_version() or self._create_tables()
+        if version > tables.FORMAT_VERSION:
+            raise StorageRefusedError(
+                f"the database {self.address} has format {version}, and this simho-tuner reads "
+                f"up to format {tables.FORMAT_VERSION}: upgrade simho-tuner"
+            )
+
+    def _format_version(self) -> int | None:
+        with engines.first_connection(self._engine) as connection:
+            if not inspect(connection).has_table(tables.formats.name):
+                return None
+            return connection.scalar(select(func.max(tables.formats.c.version)))
+
+    def _create_tables(self) -> int:
+        from optuna.exceptions import StorageInternalError
+        from optuna.storages import RDBStorage
+
+        try:
+            url = self._url.render_as_string(hide_password=False)
+            RDBStorage(url.replace("{", "{{").replace("}", "}}")).engine.dispose()
+        except (RuntimeError, StorageInternalError) as error:  # such as an older Optuna's schema
+            cause = _cause(error.__cause__ or error)
+            raise StorageRefusedError(f"the database {self.address} failed: {cause}") from None
+        tables.metadata.create_all(self._engine)
+        with self._engine.begin() as connection:
+            connection.execute(tables.formats.insert(), {"version": tables.FORMAT_VERSION})
+        return tables.FORMAT_VERSION
+
+
+def check_url(text: str, connect: bool = False) -> URL:
+    """Refuses a URL that cannot work, without creating anything."""
+    url = engines.parse_url(text)
+    address, engine = engines.without_password(url), engines.connect(url)
+    if url.get_backend_name() == "sqlite":
+        if not (folder := Path(str(url.database)).parent).is_dir():
+            raise StorageRefusedError(f"storage.url={address}: {folder} does not exist")
+    elif connect:
+        with _explained(address, StorageRefusedError), engines.first_connection(engine):
+            pass
+    engine.dispose()
+    return url
+
+
+@contextmanager
+def _explained(address: str, kind: type[StorageError]) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, OSError) as error:
+        kind = DuplicateError if isinstance(error, IntegrityError) else kind
+        raise kind(f"the database {address} failed: {_cause(error)}") from None
+
+
+def _cause(error: BaseException) -> str:
+    return str(getattr(error, "orig", error)).strip().partition("\n")[0]

@@ -1,0 +1,1 @@
+"""Pages of text, tables and charts, and the files that they are drawn into."""

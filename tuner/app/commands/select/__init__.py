@@ -1,0 +1,1 @@
+"""`simho select`, and its actions."""

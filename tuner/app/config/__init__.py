@@ -1,0 +1,1 @@
+"""From YAML files, overrides and keywords to checked settings."""

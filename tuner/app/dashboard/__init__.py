@@ -1,0 +1,1 @@
+"""What `simho dashboard` wraps around optuna-dashboard."""

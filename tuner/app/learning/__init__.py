@@ -1,1 +1,0 @@
-"""The parts of `simho features` and `simho select`."""

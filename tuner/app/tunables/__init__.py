@@ -1,1 +1,0 @@
-"""From the keys of `simho tune` to what is tuned: heuristics, your own code, or irace files."""

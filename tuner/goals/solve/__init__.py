@@ -1,0 +1,1 @@
+"""The goal `solve`: the best solution of one problem."""

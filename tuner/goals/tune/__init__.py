@@ -1,0 +1,1 @@
+"""The goal `tune`: the configuration that is best on average."""

@@ -1,0 +1,1 @@
+"""Intervals, rank tests and the elimination of racers."""
