@@ -13,7 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tuner.app.build.subject import Subject
+from tuner.app.build.heuristics import load_heuristics
+from tuner.app.build.problems import load_problem
 from tuner.app.config.keys import Config
 
 METHODS = {
@@ -30,17 +31,18 @@ FUNCTIONS, SOLVED = range(1, 13), 1e-8
 
 def regrets(name, function, instance, budgets):
     problem = {"name": "bbob", "function": function, "instance": instance, "dimension": 10}
-    subject = Subject.load(Config("run", [("problem", problem), ("heuristic", name)]))
-    spec, rng = subject.heuristics[name], np.random.default_rng([function, instance])
+    config = Config("run", [("problem", problem), ("heuristic", name)])
+    loaded = load_problem(config.option("problem"))
+    spec, rng = load_heuristics(config, loaded)[name], np.random.default_rng([function, instance])
     run, spent, earlier, best = None, 0, 0, np.inf
     for budget in budgets:
         while spent < budget:
-            run = run or spec.build(spec.space.default).start(subject.problem, (), rng)
+            run = run or spec.build(spec.space.default).start(loaded.problem, (), rng)
             progress = run.advance(budget - spent)
             spent, best = earlier + progress.evaluations, min(best, progress.score)
             if progress.converged:
                 run, earlier = None, spent
-        yield best - subject.optimum
+        yield best - loaded.info.optimum
 
 
 def main(instances="10", *names):

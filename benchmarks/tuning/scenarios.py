@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simho_metaheuristics.core.space import Space
-from tuner.app.api.tuning import tune_config
-from tuner.app.commands.tune import prepare
-from tuner.app.config.catalog import read_yaml
+from tuner.app.build.tuning import tune_job
+from tuner.app.config.keys import Config
 from tuner.core.tasks import Task
-from tuner.goals.tune.suite import Request
+from tuner.core.trees import read_yaml
+from tuner.goals.tune.spec import TuneSpec
+from tuner.goals.tune.targets import Request
 
 CADICAL = Path(__file__).parents[2] / "examples" / "cadical"
 NAMES = ("eil51", "berlin52", "pr136", "annealing", "de", "cadical")
@@ -75,13 +76,14 @@ def load(name, folder):
 
 
 def _scenario(keys, rescale):
-    tunable = prepare(tune_config(keys | {"storage.url": "memory"})).tunable
+    config = Config("tune", keys.items())
+    tunable = tune_job(config.spec(TuneSpec(storage="memory")), config)[0].tunable
     (spec,), instances = tunable.heuristics.values(), tunable.instances
     tunable.target.warm_up()
 
     def cost(params, instance, seed, test=False):
         task = Task(0, instance, seed % 2_000_000_000, test, test and bool(instances.test))
-        value = tunable.target.measure(Request(spec.name, params, task)).value
+        value = tunable.target.measure(Request(spec.name, params, task)).score
         return rescale(value, instances.of(task))
 
     return Scenario(spec.space, len(instances.train), cost)

@@ -18,6 +18,7 @@ import optuna
 import psutil
 
 from benchmarks.workers.databases import Cluster
+from simho_storage.batched import BatchedStorage
 from simho_storage.database import Database
 from simho_storage.errors import StorageError
 from tuner.runtime.stored import StoredStudy
@@ -96,7 +97,7 @@ def _audit(url, budget, costs, result, settled, kills):
     with Database(url) as database:
         stored = StoredStudy.open(database, "chaos")
         history, ledger = stored.history(), stored.study.totals()
-        trials = optuna.load_study(study_name="chaos", storage=database.optuna_storage()).trials
+        trials = optuna.load_study(study_name="chaos", storage=BatchedStorage(database)).trials
         assert not stored.study.workers()
     attempts = history.attempts
     complete = [attempt for attempt in attempts if attempt.state == "complete"]

@@ -1,13 +1,15 @@
 """Attempts with 7 parameters and 6 reports that cost nothing, for us and for stock Optuna."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 import optuna
 
-from simho_metaheuristics.core.protocols import Evaluated, Progress
+from simho_metaheuristics.core.domains import Box
+from simho_metaheuristics.core.info import ProblemInfo
+from simho_metaheuristics.core.protocols import Evaluated, Progress, Run
 from simho_metaheuristics.core.space import Space
 from tuner.core.protocols import Strategy
 from tuner.core.scope import Budget, HeuristicSpec, Scope
@@ -21,12 +23,20 @@ SAMPLERS = {"random": optuna.samplers.RandomSampler, "tpe": optuna.samplers.TPES
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 
 
+@dataclass(frozen=True)
+class Nothing:
+    """A problem that no run evaluates."""
+
+    info: ProblemInfo = field(default_factory=ProblemInfo)
+    name, traits, domain = "nothing", frozenset(), Box(np.full(7, -5.0), np.full(7, 5.0))
+
+
 def bowl(x):
     return float(np.sum(np.square(np.subtract(x, 0.3))))
 
 
 @dataclass
-class Constant:
+class Constant(Run):
     """A heuristic and its run in one. Its score is a function of its parameters."""
 
     x: list
@@ -57,7 +67,7 @@ def our_goal(sampler, attempts=None, seconds=None, function=bowl, seed=0, pause=
     """`pause` is the time that an attempt sleeps, in its first evaluation."""
     space = Space.parse({name: {"type": "float", "low": -5, "high": 5} for name in NAMES})
     spec = HeuristicSpec("h", space, partial(_build, function, pause))
-    scope = Scope({"h": spec}, None, Budget(attempts, None, seconds), seed)
+    scope = Scope({"h": spec}, Nothing(), Budget(attempts, None, seconds), seed)
     return Solve(scope, Strategy([Sampled(SAMPLERS[sampler])]), REPORTS[-1])
 
 

@@ -22,6 +22,7 @@ budget:              # totals over all workers and restarts; the first one reach
 attempt:
   evaluations: null  # of one attempt; default: the heuristic's length, or a tenth of the budget
 maximize: false      # short for problem.maximize
+objectives: null     # {NAME: min or max}: which key to optimize, where a function returns a mapping
 noisy: false         # the objective is random: a quarter of the budget judges the best on a mean
 selector: null       # a file from `simho select train`, which chooses the first attempts
 tour: null           # also write the best tour to this file, in TSPLIB's format

@@ -22,6 +22,7 @@ target: null         # file.py:name, called with (params, instance, seed); or a 
 space: null          # of a target: a mapping, or a PCS, YAML or irace parameter file
 forbidden: null      # expressions, such as "algorithm == 'tabu' and tenure < 3"
 maximize: false
+objectives: null     # {NAME: min or max}: which key to optimize, where a function returns a mapping
 program:
   cost: last         # last number printed, CPU time, json:KEY, or a pattern with one group
   exit_codes: [0]

@@ -4,4 +4,4 @@ about:
 goals: [solve]
 selectors:
   auto:
-    _target_: tuner.selectors.auto.Auto
+    _target_: tuner.selectors.auto.Auto  # its lanes and weights are in conf/auto/lanes.yaml

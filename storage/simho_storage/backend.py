@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
-from simho_storage.records import Lease, Ledger, Record, Trial
+from simho_storage.records import Lease, Ledger, Record, TrialChange
 
 T = TypeVar("T")
 
@@ -20,20 +20,20 @@ class Transaction(Protocol):
     def records(self, after: int) -> Iterable[Record]:
         """Those changed after this revision of the ledger."""
 
-    def insert(self, record: Record, trial: Trial) -> None: ...
+    def insert(self, record: Record, trial: TrialChange) -> None: ...
 
-    def update(self, record: Record, trial: Trial) -> None: ...
+    def update(self, record: Record, trial: TrialChange) -> None: ...
 
-    def mend_trials(self, running: int, trial_of: Callable[[Record], Trial]) -> None:
+    def mend_trials(self, running: int, trial_of: Callable[[Record], TrialChange]) -> None:
         """Write again the trials that a copy of the study missed, or caught while they ran."""
 
-    def put_payloads(self, number: int, contents: Mapping[str, Any], first: bool) -> None:
-        """None deletes one. `first` says that there is none of these kinds to replace."""
+    def put_payloads(self, number: int, contents: Mapping[str, Any], stale: Iterable[str]) -> None:
+        """Those of the `stale` kinds are deleted first. None is not stored."""
 
     def payload(self, number: int, kind: str) -> Any: ...
 
-    def payloads(self, kind: str) -> dict[int, Any]:
-        """By the attempt's number."""
+    def payloads(self, prefix: str) -> list[tuple[int, Any]]:
+        """Of the kinds that begin so, with their attempts' numbers; by number, then by kind."""
 
     def leases(self) -> Sequence[Lease]: ...
 

@@ -21,7 +21,7 @@ from simho_storage import optuna_rows
 from simho_storage.database import Database
 from simho_storage.optuna_tables import params, trials
 from simho_storage.payloads import to_json
-from simho_storage.records import Trial
+from simho_storage.records import TrialChange
 from simho_storage.study_methods import StudyMethods, name_of
 from simho_storage.trial_cache import TrialCache, read_trials
 
@@ -50,7 +50,7 @@ class BatchedStorage(StudyMethods):
         self._caches: dict[int, TrialCache] = {}
         self._own: dict[int, int] = {}
         """The study of each trial that this process runs."""
-        self._unwritten: dict[int, list[Trial]] = {}
+        self._unwritten: dict[int, list[TrialChange]] = {}
         self._distributions: dict[tuple[int, str], BaseDistribution] = {}
         self._timer: threading.Timer | None = None
 
@@ -61,7 +61,7 @@ class BatchedStorage(StudyMethods):
     def flush(self) -> None:
         def work(connection: Connection) -> None:
             for trial_id, changes in self._unwritten.items():
-                optuna_rows.add_details(connection, trial_id, Trial.merged(changes))
+                optuna_rows.add_details(connection, trial_id, TrialChange.merged(changes))
 
         with self._lock:
             self._timer = None
@@ -117,7 +117,7 @@ class BatchedStorage(StudyMethods):
             value = distribution.to_external_repr(param_value_internal)
             trial.params = trial.params | {param_name: value}
             trial.distributions = trial.distributions | {param_name: distribution}
-            self._change(trial, Trial(params={param_name: stored}))
+            self._change(trial, TrialChange(params={param_name: stored}))
 
     def set_trial_intermediate_value(
         self, trial_id: int, step: int, intermediate_value: float
@@ -125,21 +125,21 @@ class BatchedStorage(StudyMethods):
         with self._lock:
             _, trial = self._updatable(trial_id)
             trial.intermediate_values = trial.intermediate_values | {step: intermediate_value}
-            self._change(trial, Trial(reports=[(step, intermediate_value)]))
+            self._change(trial, TrialChange(reports=[(step, intermediate_value)]))
 
     def set_trial_user_attr(self, trial_id: int, key: str, value: Any) -> None:
         entry = {key: json.loads(to_json(value))}
         with self._lock:
             _, trial = self._updatable(trial_id)
             trial.user_attrs = trial.user_attrs | entry
-            self._change(trial, Trial(attributes=entry))
+            self._change(trial, TrialChange(attributes=entry))
 
     def set_trial_system_attr(self, trial_id: int, key: str, value: Any) -> None:
         entry = {key: json.loads(to_json(value))}
         with self._lock:
             _, trial = self._updatable(trial_id)
             trial.system_attrs = trial.system_attrs | entry
-            self._change(trial, Trial(system=entry))
+            self._change(trial, TrialChange(system=entry))
 
     def set_trial_state_values(
         self, trial_id: int, state: TrialState, values: Sequence[float] | None = None
@@ -148,7 +148,9 @@ class BatchedStorage(StudyMethods):
             study_id, trial = self._updatable(trial_id)
             if state == TrialState.RUNNING and trial.state != TrialState.WAITING:
                 return False
-            details = Trial.merged([*self._unwritten.get(trial_id, ()), Trial(values=values or ())])
+            details = TrialChange.merged(
+                [*self._unwritten.get(trial_id, ()), TrialChange(values=values or ())]
+            )
             column = "datetime_complete" if state.is_finished() else "datetime_start"
             now, before = datetime.now(), trial.state.name
 
@@ -225,7 +227,7 @@ class BatchedStorage(StudyMethods):
         self.check_trial_is_updatable(trial_id, trial.state)
         return study_id, copy.copy(trial)
 
-    def _change(self, trial: FrozenTrial, change: Trial) -> None:
+    def _change(self, trial: FrozenTrial, change: TrialChange) -> None:
         trial_id = trial._trial_id
         self._unwritten.setdefault(trial_id, []).append(change)
         if trial_id not in self._own:
@@ -247,7 +249,7 @@ class BatchedStorage(StudyMethods):
         check_distribution_compatibility(self._distributions[study_id, name], distribution)
 
 
-def _details(trial: FrozenTrial) -> Trial:
+def _details(trial: FrozenTrial) -> TrialChange:
     stored = {
         name: (
             float(distribution.to_internal_repr(trial.params[name])),
@@ -256,7 +258,7 @@ def _details(trial: FrozenTrial) -> Trial:
         for name, distribution in trial.distributions.items()
     }
     reports = list(trial.intermediate_values.items())
-    return Trial(stored, trial.user_attrs, reports, trial.values or (), trial.system_attrs)
+    return TrialChange(stored, trial.user_attrs, reports, trial.values or (), trial.system_attrs)
 
 
 def _seconds(moment: datetime | None) -> float | None:

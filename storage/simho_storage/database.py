@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from sqlalchemy import URL, Connection, func, inspect, select
 from sqlalchemy.exc import DBAPIError, IntegrityError
@@ -16,15 +16,14 @@ from simho_storage import engines, optuna_studies, tables
 from simho_storage.backend import PATIENCE_SECONDS
 from simho_storage.errors import DuplicateError, StorageError, StorageRefusedError
 from simho_storage.optuna_tables import study_attributes
+from simho_storage.processes import is_alive
 from simho_storage.records import Ledger
 from simho_storage.rows import put
 from simho_storage.sql import SqlBackend, SqlTransaction
 
-if TYPE_CHECKING:
-    from simho_storage.batched import BatchedStorage
-
 T = TypeVar("T")
 
+READ_FORMAT = select(func.max(tables.formats.c.version))
 QUIET_SECONDS = 5.0
 """An outage that is shorter is not worth a warning."""
 
@@ -42,7 +41,7 @@ class Database:
         self._engine = engines.connect(self._url)
         self._failing_since: float | None = None
         with _explained(self.address, StorageRefusedError):
-            self._prepare(create)
+            self._version = self._prepare(create)
 
     def __enter__(self) -> Self:
         return self
@@ -92,6 +91,7 @@ class Database:
             SqlTransaction(backend, connection, Ledger(), 0.0).describe(description)
             return backend
 
+        self.migrate()
         try:
             return self.transact(work, write=True)
         except DuplicateError:
@@ -102,14 +102,27 @@ class Database:
                 "ignores case and accents; choose another name"
             ) from None
 
+    def migrate(self) -> None:
+        """Bring all studies to the present format, in one transaction."""
+
+        def work(connection: Connection) -> None:
+            connection.execute(tables.formats.select().with_for_update()).all()
+            if connection.scalar(READ_FORMAT) == tables.FORMAT_VERSION:  # another came first
+                return
+            for name, (study_id, mark) in optuna_studies.list_studies(connection).items():
+                if mark:
+                    study = SqlBackend(self, study_id, mark).begin(connection, write=True)
+                    self._refuse_older_workers(name, study)
+                    study.migrate()
+            connection.execute(tables.formats.insert(), {"version": tables.FORMAT_VERSION})
+
+        if self._version < tables.FORMAT_VERSION:
+            self.transact(work, write=True)
+            self._version = tables.FORMAT_VERSION
+
     def rename(self, study_id: int, name: str) -> bool:
         """In one step, so workers carry on. False if there is no such study."""
         return self.transact(lambda c: optuna_studies.rename_study(c, study_id, name), write=True)
-
-    def optuna_storage(self) -> "BatchedStorage":
-        from simho_storage.batched import BatchedStorage
-
-        return BatchedStorage(self)
 
     def transact(self, work: Callable[[Connection], T], write: bool) -> T:
         """A reader sees one moment of the database. After a lost connection `work` runs again."""
@@ -126,6 +139,16 @@ class Database:
                     if not (engines.may_pass(error) and self._wait(pause, error)):
                         raise
                 pause = min(2 * pause, 1.0)
+
+    def _refuse_older_workers(self, name: str, study: SqlTransaction) -> None:
+        """They look at the format only when they start."""
+        for lease in study.leases():
+            if is_alive(lease, study.now):
+                raise StorageRefusedError(
+                    f"the database {self.address} must move to format {tables.FORMAT_VERSION}, "
+                    f"but an older simho-tuner on {lease.host} is working on the study {name}: "
+                    "let it end or stop it, and run this again"
+                )
 
     def _wait(self, pause: float, error: DBAPIError) -> bool:
         """Patience is for the whole outage, so that giving up does not wait all over again."""
@@ -144,7 +167,8 @@ class Database:
             raise
         return True
 
-    def _prepare(self, create: bool) -> None:
+    def _prepare(self, create: bool) -> int:
+        """Returns the format."""
         version = self._format_version()
         if version is None and not create:
             raise StorageRefusedError(f"the database {self.address} holds no study")
@@ -158,12 +182,13 @@ class Database:
                 f"the database {self.address} has format {version}, and this simho-tuner reads "
                 f"up to format {tables.FORMAT_VERSION}: upgrade simho-tuner"
             )
+        return version
 
     def _format_version(self) -> int | None:
         with engines.first_connection(self._engine) as connection:
             if not inspect(connection).has_table(tables.formats.name):
                 return None
-            return connection.scalar(select(func.max(tables.formats.c.version)))
+            return connection.scalar(READ_FORMAT)
 
     def _create_tables(self) -> int:
         from optuna.exceptions import StorageInternalError

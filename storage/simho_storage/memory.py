@@ -1,11 +1,11 @@
 """A study that lives in this process only."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from simho_storage.backend import Transaction
-from simho_storage.records import Lease, Ledger, Record, Trial
+from simho_storage.records import Lease, Ledger, Record, TrialChange
 
 T = TypeVar("T")
 
@@ -40,23 +40,24 @@ class MemoryBackend:
             changed.append(record)
         return changed
 
-    def update(self, record: Record, trial: Trial) -> None:
+    def update(self, record: Record, trial: TrialChange) -> None:
         self._records.pop(record.number, None)
         self._records[record.number] = self.ledger.revision, record
 
     insert = update
 
-    def mend_trials(self, running: int, trial_of: Callable[[Record], Trial]) -> None:
+    def mend_trials(self, running: int, trial_of: Callable[[Record], TrialChange]) -> None:
         """There are no trials."""
 
-    def put_payloads(self, number: int, contents: Mapping[str, Any], first: bool) -> None:
+    def put_payloads(self, number: int, contents: Mapping[str, Any], stale: Iterable[str]) -> None:
         self._payloads.update({(number, kind): value for kind, value in contents.items()})
 
     def payload(self, number: int, kind: str) -> Any:
         return self._payloads.get((number, kind))
 
-    def payloads(self, kind: str) -> dict[int, Any]:
-        return {key[0]: value for key, value in self._payloads.items() if key[1] == kind}
+    def payloads(self, prefix: str) -> list[tuple[int, Any]]:
+        keys = sorted(key for key in self._payloads if key[1].startswith(prefix))
+        return [(key[0], self._payloads[key]) for key in keys]
 
     def leases(self) -> Sequence[Lease]:
         return list(self._leases.values())

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam
 from simho_storage import optuna_tables as tables
 from simho_storage.optuna_tables import trials
 from simho_storage.payloads import to_json
-from simho_storage.records import Trial
+from simho_storage.records import TrialChange
 from simho_storage.rows import put
 
 MAX_STEP = 2**31 - 1
@@ -39,7 +39,7 @@ def change_state(
     return bool(connection.execute(MOVE, change | dates).rowcount)
 
 
-def add_details(connection: Connection, trial_id: int, trial: Trial) -> None:
+def add_details(connection: Connection, trial_id: int, trial: TrialChange) -> None:
     """Safe to repeat."""
     reports = {step: value for step, value in trial.reports if step <= MAX_STEP}
     for table, rows in (

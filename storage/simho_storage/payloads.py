@@ -10,7 +10,7 @@ import numpy as np
 ARRAY = "__array__"
 
 
-def encode(value: Any) -> bytes:
+def encode(value: Any, compress: bool = True) -> bytes:
     """Tuples come back as lists, and NumPy's scalars as Python's."""
     arrays = io.BytesIO()
 
@@ -24,7 +24,7 @@ def encode(value: Any) -> bytes:
         return {ARRAY: position}
 
     text = json.dumps(value, default=set_aside)
-    return zlib.compress(text.encode() + b"\n" + arrays.getvalue(), level=1)
+    return zlib.compress(text.encode() + b"\n" + arrays.getvalue(), level=int(compress))
 
 
 def decode(blob: bytes) -> Any:

@@ -1,10 +1,22 @@
 """Telling how a worker on this machine is doing, without waiting for its lease to expire."""
 
 import os
+import socket
 from pathlib import Path
 from typing import Literal
 
 import psutil
+
+from simho_storage.records import Lease
+
+LOCAL_GRACE_SECONDS = 3600.0
+"""For a process that is seen to run: code that holds the GIL starves its heartbeat."""
+
+
+def is_alive(lease: Lease, now: float) -> bool:
+    state = condition(lease.process) if lease.host == socket.gethostname() else "unknown"
+    grace = LOCAL_GRACE_SECONDS if state == "running" else 0
+    return state != "ended" and lease.expires + grace > now
 
 
 def this_process() -> str:

@@ -8,6 +8,8 @@ State = Literal["running", "complete", "pruned", "failed", "lost", "interrupted"
 
 UNFINISHED = ("lost", "interrupted")
 """States that give back their slot and their place among the attempts, for a retry."""
+NEVER = 1e18
+"""MySQL has no infinity."""
 
 
 class Limit(NamedTuple):
@@ -51,6 +53,7 @@ class Record:
     state: State
     slot: str | None
     worker: str
+    """Whose lease it runs under."""
     trial: int | None
     """The number of its Optuna trial. An attempt without one is not counted as an attempt."""
     granted: int
@@ -64,7 +67,7 @@ class Record:
 
 @dataclass(frozen=True)
 class Lease:
-    """A live worker. The attempts of a worker without a lease are lost."""
+    """A live worker, or a ticket that any process may answer. An attempt without one is lost."""
 
     worker: str
     seat: int
@@ -73,9 +76,17 @@ class Lease:
     process: str
     expires: float
 
+    @classmethod
+    def of_ticket(cls, name: str, expires: float) -> "Lease":
+        return cls(name, -1, "", "", min(expires, NEVER))
+
+    @property
+    def is_ticket(self) -> bool:
+        return self.seat < 0
+
 
 @dataclass(frozen=True)
-class Trial:
+class TrialChange:
     """What to add to an attempt's Optuna trial, with values in the user's direction."""
 
     params: Mapping[str, tuple[float, str]] = field(default_factory=dict)
@@ -86,8 +97,8 @@ class Trial:
     system: Mapping[str, Any] = field(default_factory=dict)
 
     @staticmethod
-    def merged(parts: Sequence["Trial"]) -> "Trial":
-        return Trial(
+    def merged(parts: Sequence["TrialChange"]) -> "TrialChange":
+        return TrialChange(
             {name: stored for part in parts for name, stored in part.params.items()},
             {key: value for part in parts for key, value in part.attributes.items()},
             [report for part in parts for report in part.reports],
@@ -104,6 +115,8 @@ class Update:
     state: State = "running"
     spent: int = 0
     at_risk: int = 0
-    trial: Trial = field(default_factory=Trial)
+    trial: TrialChange = field(default_factory=TrialChange)
     payloads: Mapping[str, Any] = field(default_factory=dict)
     """Solutions and checkpoints, by kind: read only on request. None deletes one."""
+    rows: Any = None
+    """Evaluations since the last update. They are added to the attempt's earlier ones."""

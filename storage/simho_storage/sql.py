@@ -2,28 +2,27 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, fields
+from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from sqlalchemy import Connection, Select, bindparam, func, literal_column, select
 
-from simho_storage import optuna_rows, optuna_studies, tables
+from simho_storage import format1, optuna_rows, optuna_studies, tables
 from simho_storage.backend import Transaction
 from simho_storage.errors import DeletedError
 from simho_storage.optuna_tables import study_attributes, trials
-from simho_storage.payloads import to_json
-from simho_storage.records import UNFINISHED, Lease, Ledger, Record, Trial
+from simho_storage.payloads import encode, to_json
+from simho_storage.records import UNFINISHED, Lease, Ledger, Record, TrialChange
 from simho_storage.rows import put
-
-if TYPE_CHECKING:
-    from simho_storage.database import Database
 
 T = TypeVar("T")
 
 PART_BYTES = 2**21
 """MySQL refuses a statement above 16 MB by default."""
+MIGRATED_AT_ONCE = 2000
 TRIAL_STATES = {"running": "RUNNING", "complete": "COMPLETE", "pruned": "PRUNED"}
 
 # Seconds since 1970 on the database's clock, whatever the session's time zone.
@@ -68,10 +67,23 @@ DELETE_PAYLOAD = tables.payloads.delete().where(*_one_payload)
 READ_LEASES = tables.leases.select().where(tables.leases.c.study == bindparam("uuid"))
 
 
+class Transactor(Protocol):
+    """What a study needs of its `Database`."""
+
+    dialect: str
+    address: str
+
+    def transact(self, work: Callable[[Connection], T], write: bool) -> T: ...
+
+    def migrate(self) -> None: ...
+
+    def disconnect(self) -> None: ...
+
+
 class SqlBackend:
     durable = True
 
-    def __init__(self, database: "Database", study_id: int, uuid: str) -> None:
+    def __init__(self, database: Transactor, study_id: int, uuid: str) -> None:
         self.single_host = database.dialect == "sqlite"
         self.database, self.study_id, self.uuid = database, study_id, uuid
         self.trial_ids: dict[int, int] = {}
@@ -79,14 +91,21 @@ class SqlBackend:
 
     def transact(self, work: Callable[[Transaction], T], write: bool) -> T:
         def on(connection: Connection) -> T:
-            now, ledger = self._read_ledger(connection, write)
-            ledger.revision += write
-            result = work(SqlTransaction(self, connection, ledger, now))
+            transaction = self.begin(connection, write)
+            transaction.ledger.revision += write
+            result = work(transaction)
             if write:
-                put(connection, tables.ledgers, [(self.uuid, *vars(ledger).values())])
+                put(connection, tables.ledgers, [(self.uuid, *vars(transaction.ledger).values())])
             return result
 
+        if write:
+            self.database.migrate()
         return self.database.transact(on, write)
+
+    def begin(self, connection: Connection, write: bool) -> "SqlTransaction":
+        """A writer holds off all others from here on."""
+        now, ledger = self._read_ledger(connection, write)
+        return SqlTransaction(self, connection, ledger, now)
 
     def disconnect(self) -> None:
         self.database.disconnect()
@@ -115,16 +134,19 @@ class SqlTransaction:
 
     def records(self, after: int) -> Iterator[Record]:
         for (text,) in self._execute(READ_CHANGES, {"uuid": self._uuid, "after": after}):
-            yield Record(**json.loads(text))
+            stored = json.loads(text)
+            if stored.pop("format", None) is None:
+                stored["data"] = self._format1.attempt(stored)
+            yield Record(**stored)
 
-    def insert(self, record: Record, trial: Trial) -> None:
+    def insert(self, record: Record, trial: TrialChange) -> None:
         key = {"study": self._uuid, "number": record.number}
         self._execute(INSERT_ATTEMPT, key | self._columns(record))
         if record.trial is not None:
             self._trial_ids[record.trial] = trial_id = self._insert_trial(record.trial, record)
             optuna_rows.add_details(self._connection, trial_id, trial)
 
-    def update(self, record: Record, trial: Trial) -> None:
+    def update(self, record: Record, trial: TrialChange) -> None:
         key = {"uuid": self._uuid, "attempt": record.number}
         self._execute(UPDATE_ATTEMPT, key | self._columns(record))
         if record.trial is None or (record.state == "running" and not trial.reports):
@@ -137,7 +159,7 @@ class SqlTransaction:
             if record.state == "running":
                 self._trial_ids[record.trial] = trial_id
 
-    def mend_trials(self, running: int, trial_of: Callable[[Record], Trial]) -> None:
+    def mend_trials(self, running: int, trial_of: Callable[[Record], TrialChange]) -> None:
         ended = select(func.count()).select_from(trials).filter_by(study_id=self._study_id)
         count = self._connection.scalar(ended.where(trials.c.state != "RUNNING")) or 0
         if count + running >= self.ledger.trials:
@@ -150,23 +172,28 @@ class SqlTransaction:
                 trial_id = row.trial_id if row else self._insert_trial(record.trial, record)
                 self._update_trial(trial_id, record, trial_of(record))
 
-    def put_payloads(self, number: int, contents: Mapping[str, Any], first: bool) -> None:
-        for kind, blob in contents.items():
-            if not first:
-                self._execute(DELETE_PAYLOAD, {"study": self._uuid, "number": number, "kind": kind})
-            for part, start in enumerate(range(0, len(blob or b""), PART_BYTES)):
-                row = self._uuid, number, kind, part, blob[start : start + PART_BYTES]
-                put(self._connection, tables.payloads, [row])
+    def put_payloads(self, number: int, contents: Mapping[str, Any], stale: Iterable[str]) -> None:
+        for kind in stale:
+            self._execute(DELETE_PAYLOAD, {"study": self._uuid, "number": number, "kind": kind})
+        parts = [
+            (self._uuid, number, kind, part, blob[start : start + PART_BYTES])
+            for kind, blob in contents.items()
+            for part, start in enumerate(range(0, len(blob or b""), PART_BYTES))
+        ]
+        small = sum(len(part[-1]) for part in parts) <= PART_BYTES
+        for batch in [parts] if small else ([part] for part in parts):
+            put(self._connection, tables.payloads, batch)
 
     def payload(self, number: int, kind: str) -> bytes | None:
         key = {"study": self._uuid, "number": number, "kind": kind}
         return b"".join(self._execute(READ_PAYLOAD, key).scalars()) or None
 
-    def payloads(self, kind: str) -> dict[int, bytes]:
-        query = select(_payload.number, _payload.content).filter_by(study=self._uuid, kind=kind)
-        rows = self._execute(query.order_by(_payload.number, _payload.part))
-        grouped = groupby(rows, key=lambda row: row.number)
-        return {number: b"".join(row.content for row in parts) for number, parts in grouped}
+    def payloads(self, prefix: str) -> list[tuple[int, bytes]]:
+        key = _payload.number, _payload.kind
+        query = select(*key, _payload.content).filter_by(study=self._uuid)
+        query = query.where(_payload.kind.startswith(prefix)).order_by(*key, _payload.part)
+        grouped = groupby(self._execute(query), key=lambda row: row[:2])
+        return [(number, b"".join(row[2] for row in parts)) for (number, _), parts in grouped]
 
     def leases(self) -> Sequence[Lease]:
         return [Lease(*row[1:]) for row in self._execute(READ_LEASES, {"uuid": self._uuid})]
@@ -183,7 +210,7 @@ class SqlTransaction:
 
     def description(self) -> dict[str, Any]:
         rows = self._execute(tables.descriptions.select().filter_by(study=self._uuid))
-        return {row.name: json.loads(row.value_json) for row in rows}
+        return format1.description({row.name: json.loads(row.value_json) for row in rows})
 
     def announce(self, attributes: Mapping[str, Any], note: str) -> None:
         optuna_studies.set_attributes(
@@ -191,11 +218,33 @@ class SqlTransaction:
         )
         optuna_studies.write_note(self._connection, self._study_id, note)
 
+    def migrate(self) -> None:
+        """Store for good what a reader of format 1 works out each time."""
+        description = self.description()
+        self._execute(tables.descriptions.delete().filter_by(study=self._uuid))
+        self.describe(description)
+        for first in range(0, self.ledger.records, MIGRATED_AT_ONCE):
+            some = _attempt.number.between(first, first + MIGRATED_AT_ONCE - 1)
+            query = tables.attempts.select().filter_by(study=self._uuid).where(some)
+            rows = []
+            for *columns, text in self._execute(query).all():
+                stored = json.loads(text)
+                record = Record(**stored | {"data": self._format1.attempt(stored)})
+                rows.append((*columns, _as_json(record)))
+                if checkpoint := format1.checkpoint(record):
+                    kept = {"checkpoint": encode(checkpoint)}
+                    self.put_payloads(record.number, kept, stale=kept)
+            put(self._connection, tables.attempts, rows)
+
+    @cached_property
+    def _format1(self) -> format1.Upgrade:
+        return format1.Upgrade(self.description())
+
     def _insert_trial(self, number: int, record: Record) -> int:
         place = self._connection, self._study_id, number
         return optuna_rows.insert_trial(*place, "RUNNING", record.started)
 
-    def _update_trial(self, trial_id: int, record: Record, trial: Trial) -> None:
+    def _update_trial(self, trial_id: int, record: Record, trial: TrialChange) -> None:
         """A trial that somebody finished in the dashboard is left as it is."""
         connection, state = self._connection, TRIAL_STATES.get(record.state, "FAIL")
         if optuna_rows.change_state(
@@ -209,5 +258,9 @@ class SqlTransaction:
             "revision": self.ledger.revision,
             "state": record.state,
             "held_slot": held and hashlib.blake2b(held.encode(), digest_size=16).hexdigest(),
-            "record_json": to_json(vars(record)),
+            "record_json": _as_json(record),
         }
+
+
+def _as_json(record: Record) -> str:
+    return to_json({"format": tables.FORMAT_VERSION, **vars(record)})

@@ -17,13 +17,22 @@ from typing import Any, TypeVar
 from simho_storage import payloads, processes
 from simho_storage.backend import Backend, Transaction
 from simho_storage.errors import StorageRefusedError
-from simho_storage.records import UNFINISHED, Lease, Ledger, Limit, Record, State, Trial, Update
+from simho_storage.records import (
+    UNFINISHED,
+    Lease,
+    Ledger,
+    Limit,
+    Record,
+    State,
+    TrialChange,
+    Update,
+)
 
 T = TypeVar("T")
 
 LEASE_SECONDS = 30.0
-LOCAL_GRACE_SECONDS = 3600.0
-"""For a process that is seen to run: code that holds the GIL starves its heartbeat."""
+ROWS = "rows:"
+"""Begins the kind of each payload that holds evaluations."""
 
 
 class Study:
@@ -77,16 +86,26 @@ class Study:
         self._renewed_at = None
 
     def claim(
-        self, wanted: int, slot: str | None, counted: bool, limit: Limit, update: Update
+        self,
+        wanted: int,
+        slot: str | None,
+        counted: bool,
+        limit: Limit,
+        update: Update,
+        lease: float | None = None,
     ) -> Record | None:
-        """Start an attempt with up to `wanted` units. None if the slot or the budget is taken."""
+        """Start an attempt with up to `wanted` units. None if the slot or the budget is taken.
+
+        With `lease` it has a lease of its own for so many seconds, and so outlives this worker.
+        """
         if self._renewed_at is None or time.monotonic() - self._renewed_at > self.lease_seconds / 2:
             self.renew()
+        holder = self.worker if lease is None else uuid.uuid4().hex
         packed, tried = self._packed(update), -1
 
         def work(transaction: Transaction) -> Record | None:
             nonlocal tried
-            if tried in self._running and self._running[tried].worker == self.worker:
+            if tried in self._running and self._running[tried].worker == holder:
                 return self._running[tried]  # a commit that went through, though its reply was lost
             ledger = transaction.ledger
             granted = ledger.grant(wanted, counted, limit)
@@ -96,7 +115,7 @@ class Study:
                 number=ledger.records,
                 state="running",
                 slot=slot,
-                worker=self.worker,
+                worker=holder,
                 trial=ledger.trials if counted else None,
                 granted=granted,
                 spent=0,
@@ -111,7 +130,9 @@ class Study:
             ledger.attempts += counted
             ledger.reserved += granted
             transaction.insert(record, update.trial)
-            transaction.put_payloads(record.number, packed, first=True)
+            transaction.put_payloads(record.number, packed, stale=())
+            if lease is not None:
+                transaction.put_lease(Lease.of_ticket(holder, transaction.now + lease))
             self._written.append(record)
             return record
 
@@ -125,12 +146,14 @@ class Study:
             if (record := self._running.get(number)) is None:
                 return self._states[number] == update.state
             self._apply(transaction, record, update)
-            transaction.put_payloads(number, packed, first=not record.spent)
+            transaction.put_payloads(number, packed, stale=update.payloads if record.spent else ())
+            if record.worker != self.worker and update.state != "running":
+                transaction.drop_lease(record.worker)  # it was a ticket's own
             return True
 
         return self._transact(work)
 
-    def mend_trials(self, trial_of: Callable[[Record], Trial]) -> None:
+    def mend_trials(self, trial_of: Callable[[Record], TrialChange]) -> None:
         def work(transaction: Transaction) -> None:
             running = sum(record.trial is not None for record in self._running.values())
             transaction.mend_trials(running, trial_of)
@@ -142,7 +165,12 @@ class Study:
 
     def payloads(self, kind: str) -> dict[int, Any]:
         stored = self._read(lambda transaction: transaction.payloads(kind))
-        return {number: self._unpacked(content) for number, content in stored.items()}
+        return {number: self._unpacked(content) for number, content in stored}
+
+    def rows(self) -> list[tuple[int, Any]]:
+        """The `rows` of all updates in order, each with its attempt's number."""
+        stored = self._read(lambda transaction: transaction.payloads(ROWS))
+        return [(number, self._unpacked(content)) for number, content in stored]
 
     def totals(self) -> Ledger:
         """As they are now, without reading any record."""
@@ -150,7 +178,8 @@ class Study:
 
     def workers(self) -> Sequence[Lease]:
         def work(transaction: Transaction) -> Sequence[Lease]:
-            return [lease for lease in transaction.leases() if _alive(lease, transaction.now)]
+            leases = (lease for lease in transaction.leases() if not lease.is_ticket)
+            return [lease for lease in leases if processes.is_alive(lease, transaction.now)]
 
         return self._read(work)
 
@@ -169,10 +198,13 @@ class Study:
 
     def _packed(self, update: Update) -> Mapping[str, Any]:
         """Encoded before the transaction, which others wait for."""
+        rows = {} if update.rows is None else {f"{ROWS}{update.spent:016}": update.rows}
         if not self.durable:
-            return update.payloads
+            return {**update.payloads, **rows}
         contents = update.payloads.items()
-        return {kind: None if item is None else payloads.encode(item) for kind, item in contents}
+        packed = {kind: None if item is None else payloads.encode(item) for kind, item in contents}
+        # Rows are many, and mostly floats, which do not compress.
+        return packed | {kind: payloads.encode(item, compress=False) for kind, item in rows.items()}
 
     def _unpacked(self, stored: Any) -> Any:
         return payloads.decode(stored) if self.durable and stored else stored
@@ -220,7 +252,8 @@ class Study:
         silence = transaction.now - (transaction.ledger.clock or transaction.now)
         if silence > self.lease_seconds / 2:
             for lease in transaction.leases():
-                transaction.put_lease(replace(lease, expires=lease.expires + silence))
+                if not lease.is_ticket:  # which nobody renews
+                    transaction.put_lease(replace(lease, expires=lease.expires + silence))
 
     def _renew(self, transaction: Transaction) -> None:
         live, host = self._sweep(transaction), socket.gethostname()
@@ -243,20 +276,20 @@ class Study:
         )
 
     def _sweep(self, transaction: Transaction) -> list[Lease]:
-        """Drop the leases of dead workers, and lose their attempts. Returns the live ones."""
+        """Drop the leases that have ended, and lose their attempts. Returns the live workers'."""
         live = []
         for lease in transaction.leases():
-            if lease.worker == self.worker or _alive(lease, transaction.now):
+            if lease.worker == self.worker or processes.is_alive(lease, transaction.now):
                 live.append(lease)
             else:
                 transaction.drop_lease(lease.worker)
         workers = {lease.worker for lease in live}
         for record in self._running.values():
             if record.worker not in workers:
-                trial = Trial(attributes={"error": "its worker died or lost its lease"})
+                trial = TrialChange(attributes={"error": "its worker died or lost its lease"})
                 forfeit = Update(record.data, "lost", record.spent + record.at_risk, trial=trial)
                 self._apply(transaction, record, forfeit)
-        return live
+        return [lease for lease in live if not lease.is_ticket]
 
     def _apply(self, transaction: Transaction, record: Record, update: Update) -> None:
         ledger, running = transaction.ledger, update.state == "running"
@@ -282,10 +315,3 @@ def _count_time(transaction: Transaction) -> None:
     if ledger.clock is not None and transaction.now > ledger.clock:
         ledger.seconds += transaction.now - ledger.clock
         ledger.clock = transaction.now
-
-
-def _alive(lease: Lease, now: float) -> bool:
-    local = lease.host == socket.gethostname()
-    condition = processes.condition(lease.process) if local else "unknown"
-    grace = LOCAL_GRACE_SECONDS if condition == "running" else 0
-    return condition != "ended" and lease.expires + grace > now

@@ -15,7 +15,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.mysql import LONGBLOB, LONGTEXT
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""docs/storage-format.md describes it. It has the tables of format 1, so that a migration needs
+no DDL, which MySQL could not roll back."""
 
 metadata = MetaData()
 LongText = Text().with_variant(LONGTEXT(), "mysql", "mariadb")

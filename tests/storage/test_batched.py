@@ -15,7 +15,7 @@ from simho_storage.engines import parse_url
 class TestConformance(StorageTestCase):
     @pytest.fixture
     def storage(self, database):
-        storage = database.optuna_storage()
+        storage = BatchedStorage(database)
         for study in storage.get_all_studies():
             storage.delete_study(study._study_id)
         yield storage
@@ -45,7 +45,7 @@ def essence(study):
 
 
 def test_stock_optuna_reads_the_study_that_it_would_have_made(database, url, name):
-    ours = run(database.optuna_storage(), name)
+    ours = run(BatchedStorage(database), name)
     stock = optuna.storages.RDBStorage(parse_url(url).render_as_string(hide_password=False))
     read = optuna.load_study(study_name=name, storage=stock)
     assert essence(read) == essence(ours) == essence(run(None, name))
@@ -54,7 +54,7 @@ def test_stock_optuna_reads_the_study_that_it_would_have_made(database, url, nam
 
 
 def test_each_enqueued_trial_runs_once(database, name):
-    study = optuna.create_study(storage=database.optuna_storage(), study_name=name)
+    study = optuna.create_study(storage=BatchedStorage(database), study_name=name)
     for x in range(24):
         study.enqueue_trial({"x": x})
     seen = []
@@ -64,14 +64,14 @@ def test_each_enqueued_trial_runs_once(database, name):
         mine.optimize(lambda trial: seen.append(trial.suggest_int("x", 0, 99)) or 0, n_trials=6)
 
     with ThreadPoolExecutor(4) as threads:
-        list(threads.map(work, [database.optuna_storage() for _ in range(4)]))
+        list(threads.map(work, [BatchedStorage(database) for _ in range(4)]))
     assert sorted(seen) == list(range(24)) == [trial.number for trial in study.trials]
 
 
 def test_others_see_a_running_trial_with_no_further_call(database, name):
-    trial = optuna.create_study(storage=database.optuna_storage(), study_name=name).ask()
+    trial = optuna.create_study(storage=BatchedStorage(database), study_name=name).ask()
     x = trial.suggest_float("x", 0, 1)
-    other = optuna.load_study(study_name=name, storage=database.optuna_storage())
+    other = optuna.load_study(study_name=name, storage=BatchedStorage(database))
     deadline = time.monotonic() + 60
     while other.trials[0].params != {"x": x}:
         assert time.monotonic() < deadline

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.workers.databases import free_port
 from simho_storage import optuna_studies, tables
+from simho_storage.batched import BatchedStorage
 from simho_storage.database import Database
 from simho_storage.errors import StorageRefusedError
 from simho_storage.optuna_tables import study_system
@@ -48,7 +49,7 @@ def test_a_newer_format_is_refused():
     with Database("sqlite:///a.db") as database:
         newer = tables.formats.insert().values(version=tables.FORMAT_VERSION + 1)
         database.transact(lambda connection: connection.execute(newer), write=True)
-    with pytest.raises(StorageRefusedError, match=r"has format 2.*upgrade simho-tuner"):
+    with pytest.raises(StorageRefusedError, match=r"has format 3.*upgrade simho-tuner"):
         Database("sqlite:///a.db")
 
 
@@ -72,7 +73,7 @@ def test_our_tables_join_a_users_own_studies():
 
 def test_the_note_is_replaced_until_the_user_edits_it(database, name):
     study = Study(backend := database.create(name, False, {}))
-    storage = database.optuna_storage()
+    storage = BatchedStorage(database)
 
     def note():
         from optuna_dashboard import get_note

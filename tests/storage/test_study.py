@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from sqlalchemy import func, select
 
 from simho_storage import optuna_studies, sql, tables
+from simho_storage.batched import BatchedStorage
 from simho_storage.engines import parse_url
 from simho_storage.errors import DeletedError, StorageRefusedError
 from simho_storage.memory import MemoryBackend
-from simho_storage.records import Limit, Trial, Update
+from simho_storage.records import Limit, TrialChange, Update
 from simho_storage.study import Study
 
 NO_LIMIT = Limit()
@@ -31,7 +32,7 @@ def claim(study, wanted=10, slot=None, limit=NO_LIMIT, at_risk=0):
 
 
 def done(spent=10, value=1.0, **payloads):
-    return Update({}, "complete", spent, trial=Trial(values=[value]), payloads=payloads)
+    return Update({}, "complete", spent, trial=TrialChange(values=[value]), payloads=payloads)
 
 
 def trials(url, name):
@@ -99,7 +100,7 @@ def test_a_commit_whose_reply_was_lost_counts_once(join, database, monkeypatch, 
     study, transact = join(), database.transact
     monkeypatch.setattr(database, "transact", lambda *a: [transact(*a), transact(*a)][1])
     record = claim(study)
-    progress = Update({}, spent=4, trial=Trial(reports=[(4, 2.0)]), payloads={"elite": [1]})
+    progress = Update({}, spent=4, trial=TrialChange(reports=[(4, 2.0)]), payloads={"elite": [1]})
     assert study.save(record.number, progress) and study.save(record.number, done(elite=[2]))
     assert (study.ledger.records, study.ledger.spent, study.ledger.reserved) == (1, 10, 0)
     assert study.payload(0, "elite") == [2]
@@ -140,7 +141,7 @@ def test_payloads_come_back_whole_and_shrink(join, monkeypatch):
 
 
 def test_workers_follow_a_stock_dashboards_rename_and_mend_its_copy(join, database, url, name):
-    study, storage = join(), database.optuna_storage()
+    study, storage = join(), BatchedStorage(database)
     study.save(claim(study).number, done(value=0.0))
     caught = claim(study)
     source = optuna.load_study(study_name=name, storage=storage)
@@ -159,7 +160,7 @@ def test_workers_follow_a_stock_dashboards_rename_and_mend_its_copy(join, databa
 
     study.save(straddling.number, done(value=3.0))
     study.save(claim(study).number, done(value=4.0))
-    study.mend_trials(lambda record: Trial(values=[record.number]))
+    study.mend_trials(lambda record: TrialChange(values=[record.number]))
     assert [(t.number, t.value) for t in trials(url, copy.study_name)] == [(n, n) for n in range(5)]
     assert Study(database.find(copy.study_name)).totals().spent == 50
 

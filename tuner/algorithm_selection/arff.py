@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.core.files import read_text
-from tuner.algorithm_selection.scenario import Array
 
 ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))""", re.IGNORECASE)
 MISSING = ("?", "", "NA")

@@ -6,10 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError
 from tuner.algorithm_selection.arff import Arff
-from tuner.algorithm_selection.records import Described, Record, cell_means, numbered, scenario_of
-from tuner.algorithm_selection.scenario import Array, Scenario, check_size
+from tuner.algorithm_selection.records import (
+    Described,
+    RunRecord,
+    cell_means,
+    numbered,
+    scenario_of,
+)
+from tuner.algorithm_selection.scenario import Scenario, check_size
 
 KEYS = ("instance_id", "repetition")
 STATUSES = ("ok", "timeout", "memout", "not_applicable", "crash", "other")
@@ -22,7 +29,7 @@ def read_aslib(folder: Path, description: Mapping[str, Any]) -> Scenario:
     cutoff = _cutoff(description, folder)
     maximize = not cutoff and _listed(description, "maximize")[:1] in (["True"], ["true"], ["yes"])
     costs = np.where(_finished(runs), runs.numbers(measure), np.nan)
-    records = list(map(Record, runs.texts("instance_id"), runs.texts("algorithm"), costs))
+    records = list(map(RunRecord, runs.texts("instance_id"), runs.texts("algorithm"), costs))
     instances = numbered(runs.texts("instance_id"))[0]
     places = {name: row for row, name in enumerate(instances)}
     steps, provided = _default_steps(description, folder)

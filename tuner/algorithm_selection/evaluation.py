@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError
-from tuner.algorithm_selection.scenario import Array, Indices, Scenario
+from tuner.algorithm_selection.scenario import Indices, Scenario
 from tuner.algorithm_selection.selector import AlgorithmSelector, Settings, random_folds
 
 FOLDS, MIN_INSTANCES = 10, 6

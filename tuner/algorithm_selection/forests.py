@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from tuner.algorithm_selection.portfolio import complementary
-from tuner.algorithm_selection.scenario import Array
 from tuner.algorithm_selection.training import LEVELS, Model, Training, levels
 
 MAX_PAIRED = 8

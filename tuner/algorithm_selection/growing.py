@@ -7,8 +7,9 @@ its time outside the trees.
 import numpy as np
 from numpy.typing import NDArray
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.jit import Stream, below, hot, kernel
-from tuner.algorithm_selection.scenario import Array, Indices
+from tuner.algorithm_selection.scenario import Indices
 
 Levels = NDArray[np.uint8]
 

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from tuner.algorithm_selection import forests, neighbours, tree
-from tuner.algorithm_selection.scenario import Array
 from tuner.algorithm_selection.training import Model, Training
 
 Name: TypeAlias = Literal[

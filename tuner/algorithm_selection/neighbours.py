@@ -6,7 +6,8 @@ import warnings
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from tuner.algorithm_selection.scenario import Array, Indices
+from simho_metaheuristics.core.arrays import Array
+from tuner.algorithm_selection.scenario import Indices
 from tuner.algorithm_selection.training import Model, Training
 
 MAX_GROUPS, MAX_SIDE = 24, 10

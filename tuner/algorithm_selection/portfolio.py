@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from tuner.algorithm_selection.scenario import Array, Scenario
+from simho_metaheuristics.core.arrays import Array
+from tuner.algorithm_selection.scenario import Scenario
 
 
 def complementary(losses: Array, size: int, swaps: bool = False) -> list[int]:

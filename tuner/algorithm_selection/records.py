@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError
-from tuner.algorithm_selection.scenario import PENALTY, Array, Indices, Scenario, check_size
+from tuner.algorithm_selection.scenario import PENALTY, Indices, Scenario, check_size
 
 MAX_COST = 1e150
 
 
-class Record(NamedTuple):
+class RunRecord(NamedTuple):
     instance: str
     algorithm: str
     cost: float
@@ -26,7 +27,7 @@ class Described(NamedTuple):
 
 
 def scenario_of(
-    records: Sequence[Record],
+    records: Sequence[RunRecord],
     described: Described,
     families: Mapping[str, str] | None = None,
     cutoff: float | None = None,

@@ -7,9 +7,9 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError, unknown
 
-Array: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.int64]
 Aim: TypeAlias = Literal["cost", "rank", "wins"]
 

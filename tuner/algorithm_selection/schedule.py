@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
+from simho_metaheuristics.core.arrays import Array
 from tuner.algorithm_selection.portfolio import complementary
-from tuner.algorithm_selection.scenario import PENALTY, Array, Indices, Scenario
+from tuner.algorithm_selection.scenario import PENALTY, Indices, Scenario
 
 SHARES = (0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.15)
 MAX_SHARE, MAX_STEPS = 0.25, 4

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.random import Generator
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError
 from tuner.algorithm_selection.methods import METHODS, Name, blended, parts_of
-from tuner.algorithm_selection.scenario import Aim, Array, Indices, Scenario
+from tuner.algorithm_selection.scenario import Aim, Indices, Scenario
 from tuner.algorithm_selection.schedule import Step, fit_schedule, play
 from tuner.algorithm_selection.training import Model, Training, fit_quantiles, quantiles
 

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError, unknown
-from tuner.algorithm_selection.records import Described, Record, numbered, scenario_of
-from tuner.algorithm_selection.scenario import Array, Indices, Scenario, check_size
+from tuner.algorithm_selection.records import Described, RunRecord, numbered, scenario_of
+from tuner.algorithm_selection.scenario import Indices, Scenario, check_size
 from tuner.tables.numerals import MISSING
 from tuner.tables.sheets import Sheet
 from tuner.tables.writing import write_csv
@@ -58,7 +59,7 @@ def read_results(
         named = [_column(sheet, name) for name in layout.algorithms or ()]
         own = [c for c in spare if not described or sheet.header[c] not in described.names]
         records = [
-            Record(instance, sheet.header[column], cost)
+            RunRecord(instance, sheet.header[column], cost)
             for column in named or own
             for instance, cost in zip(instances, sheet.numbers(column), strict=True)
         ]
@@ -137,7 +138,7 @@ def write_results(path: Path, scenario: Scenario) -> None:
     )
 
 
-def _runs(sheet: Sheet, roles: dict[str, int], instances: list[str]) -> list[Record]:
+def _runs(sheet: Sheet, roles: dict[str, int], instances: list[str]) -> list[RunRecord]:
     costs = sheet.numbers(_needed(sheet, roles, "cost"))
     for row, status in enumerate(sheet.texts(roles["status"]) if "status" in roles else ()):
         if status.lower() in UNFINISHED:
@@ -146,7 +147,7 @@ def _runs(sheet: Sheet, roles: dict[str, int], instances: list[str]) -> list[Rec
             allowed = ", ".join((*FINISHED, *UNFINISHED))
             raise sheet.error(row, f"the status is '{status:.40}'; expected one of {allowed}")
     efforts = sheet.numbers(roles["effort"]) if "effort" in roles else np.zeros(len(costs))
-    return list(map(Record, instances, _names(sheet, roles["algorithm"]), costs, efforts))
+    return list(map(RunRecord, instances, _names(sheet, roles["algorithm"]), costs, efforts))
 
 
 def _roles(sheet: Sheet) -> dict[str, int]:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from tuner.algorithm_selection.scenario import Aim, Array, Scenario
+from simho_metaheuristics.core.arrays import Array
+from tuner.algorithm_selection.scenario import Aim, Scenario
 
 Model: TypeAlias = dict[str, NDArray[Any]]
 """Plain arrays, so that a saved one holds no code."""

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from tuner.algorithm_selection.scenario import Array, Indices
+from simho_metaheuristics.core.arrays import Array
+from tuner.algorithm_selection.scenario import Indices
 from tuner.algorithm_selection.training import LEVELS, Model, Training, levels, quantiles
 
 MAX_DEPTH = 6

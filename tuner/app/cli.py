@@ -45,7 +45,8 @@ def _dispatch(arguments: Sequence[str]) -> int:
     if "=" in command:
         raise InputError("the command comes first: simho COMMAND key=value ...; see simho --help")
 
-    from tuner.app.api.launch import Invocation, execute
+    from tuner.app.api.launch import execute
+    from tuner.app.config.invocation import Invocation
     from tuner.app.words.terminal import Terminal
     from tuner.core.protocols import NothingSucceededError
 

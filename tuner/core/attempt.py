@@ -1,11 +1,13 @@
 """One executed alternative, as every worker sees it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from simho_metaheuristics.core.protocols import Findings
 from simho_metaheuristics.core.space import Params
+from tuner.core.rows import RunRow
 
 State = Literal["running", "complete", "pruned", "failed", "lost", "interrupted"]
 
@@ -35,6 +37,17 @@ class Attempt:
     """Where its run was to stop, on the scale of `evaluations`."""
     seconds: float | None = None
     pausable: bool = False
+    edition: str | None = None
+    """Its stage's."""
+
+    # As in its draft.
+    why: str = ""
+    partial: bool = False
+    leader: str | None = None
+    caps: Sequence[float] | None = None
+    rung: int = 0
+    repetition: int | None = None
+    verdict: float | None = None
     notes: Mapping[str, Any] = field(default_factory=dict)
 
     parent: int | None = None
@@ -57,8 +70,12 @@ class Attempt:
     """Pairs of `evaluations` and `score`."""
     marks: Sequence[tuple[int, float]] = ()
     """Like `curve`, but taken when the study had spent a round budget. Only analysis reads it."""
-    details: Mapping[str, Any] = field(default_factory=dict)
-    """What its run's `details()` returned. A `conclusion` there ends the stage, and says why."""
+    findings: Findings = field(default_factory=Findings)
+    runs: Sequence[RunRow] = ()
+    """In tuning, those of the attempts that it goes on from included."""
+    logged: bool = False
+    """Whether its evaluations were seen one by one, and so are stored as rows."""
+    pruner_state: Mapping[str, Any] = field(default_factory=dict)
     error: str | None = None
 
     def changed(self, **fields: Any) -> "Attempt":
@@ -84,3 +101,12 @@ class Attempt:
     @property
     def succeeded(self) -> bool:
         return self.state in ("complete", "pruned")
+
+
+def paid_runs(attempts: Iterable[Attempt]) -> Iterator[tuple[Attempt, RunRow]]:
+    """Each run of a target once, with the attempt that paid for it."""
+    seen: dict[int, int] = {}
+    for attempt in attempts:
+        known = seen.get(attempt.run, 0)
+        seen[attempt.run] = max(known, len(attempt.runs))
+        yield from ((attempt, run) for run in attempt.runs[known:])

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from simho_metaheuristics.core.protocols import Solution
@@ -56,30 +56,39 @@ class Draft:
     """Whether it is an Optuna trial, and counts towards `budget.attempts`."""
     pausable: bool = False
     """Whether to keep a checkpoint at the end, for a later `Resume`."""
+    why: str = ""
+    """For the user."""
+    partial: bool = False
+    """Whether it is too short to compare with others, so that its trial counts as pruned."""
+    leader: str | None = None
+    """The key of the configuration that a race takes for the best. It sets the pace for capping."""
+    caps: Sequence[float] | None = None
+    """The seconds that each of its runs adds to its allowance."""
+    rung: int = 0
+    """In a bracket, the steps that its run will have had."""
+    repetition: int | None = None
+    """In `simho run`, the number of its seed."""
+    verdict: float | None = None
+    """It runs nothing, and shows Optuna the winner with this score."""
     notes: Mapping[str, Any] = field(default_factory=dict)
-    """JSON values that selectors leave for later decisions. `why` is shown to the user."""
+    """JSON values that a selector leaves for its own later decisions. No other layer reads them."""
 
-    def fill(
-        self,
-        counted: bool = True,
-        pausable: bool = False,
-        notes: Mapping[str, Any] | None = None,
-        **fields: Any,
-    ) -> "Draft":
-        """Set those of the fields that are still open: the first to set one wins.
+    def fill(self, other: "Draft") -> "Draft":
+        """Take from another what is still open here: the first to set a field wins.
 
         Reasons add up, as each selector explains its own part.
         """
-        merged = {**notes, **self.notes} if notes else self.notes
-        if notes and "why" in notes and self.notes.get("why", notes["why"]) != notes["why"]:
-            merged = {**merged, "why": f"{self.notes['why']}; {notes['why']}"}
-        return replace(
-            self,
-            counted=self.counted and counted,
-            pausable=self.pausable or pausable,
-            notes=merged,
-            **{name: value for name, value in fields.items() if getattr(self, name) is None},
+        theirs, filled = vars(other), object.__new__(Draft)
+        vars(filled).update(
+            {name: theirs[name] if own is None else own for name, own in vars(self).items()},
+            counted=self.counted and other.counted,
+            pausable=self.pausable or other.pausable,
+            partial=self.partial or other.partial,
+            rung=self.rung or other.rung,
+            why="; ".join(filter(None, dict.fromkeys((self.why, other.why)))),
+            notes={**other.notes, **self.notes},
         )
+        return filled
 
 
 def configuration_key(heuristic: str, params: Params) -> str:

@@ -1,20 +1,18 @@
 """The configurations of all heuristics as points of one unit cube."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.parameters import EmptyRangeError, Parameter
-from simho_metaheuristics.core.space import Params
+from simho_metaheuristics.core.space import Params, Space
 from tuner.core.scope import HeuristicSpec
 from tuner.core.standings import Standing
 from tuner.core.tasks import Configuration
-
-Array = NDArray[np.float64]
 
 MAX_ENUMERATED = 100_000
 
@@ -27,9 +25,10 @@ class Encoding:
         self._choice = Parameter("choice", choices=tuple(heuristics))
         axes = [self._choice, *(s.parameters[n] for s in self._spaces.values() for n in s.free)]
         ends = np.cumsum([1, *(space.size for space in self._spaces.values())])
-        self._parts = {
+        self.parts = {
             name: slice(*pair) for name, pair in zip(heuristics, pairwise(ends), strict=True)
         }
+        """Each heuristic's axes."""
         self.size = len(axes)
         self.unordered = np.array([axis.type == "choice" for axis in axes])
         self.levels = np.array([0 if math.isinf(a.count) or a.log else a.count for a in axes])
@@ -43,12 +42,9 @@ class Encoding:
 
     def encode(self, configuration: Configuration | Standing) -> Array:
         name, params = configuration.heuristic, configuration.params
-        space, point = self._spaces[name], np.full(self.size, np.nan)
+        point = np.full(self.size, np.nan)
         point[0] = self._choice.to_unit(name, {})
-        point[self._parts[name]] = [
-            _position(space.parameters[n], params[n], params) if n in params else np.nan
-            for n in space.free
-        ]
+        point[self.parts[name]] = unit_point(self._spaces[name], params)
         return point
 
     def points(self, standings: list[Standing]) -> Array:
@@ -62,7 +58,7 @@ class Encoding:
         point = np.where(np.isnan(point), rng.random(self.size), point)
         name = self._choice.from_unit(point[0], {})
         try:
-            params = self._spaces[name].from_unit(point[self._parts[name]])
+            params = self._spaces[name].from_unit(point[self.parts[name]])
         except EmptyRangeError:
             return None
         return Configuration(name, params) if self._spaces[name].allows(params) else None
@@ -79,6 +75,17 @@ class Encoding:
         indicators = 0.5 * (np.floor(columns * levels) == self._level_of)
         return np.where(self.unordered[self.axis_of], indicators, np.nan_to_num(columns - 0.5))
 
+    def blocks(self, configurations: Sequence[Configuration]) -> Array:
+        """For a model with one length scale for each column: an indicator of the heuristic, and
+        then its axes, with an inactive one in the middle. The other heuristics' columns are 0."""
+        rows = np.zeros((len(configurations), self.size - 1 + len(self.parts)))
+        places = {name: place for place, name in enumerate(self.parts)}
+        for row, (name, params) in zip(rows, configurations, strict=True):
+            own = [1, *unit_point(self._spaces[name], params)]
+            first = self.parts[name].start - 1 + places[name]
+            row[first : first + len(own)] = own
+        return np.nan_to_num(rows, nan=0.5)
+
     def fallbacks(self, rng: Generator) -> Iterator[Configuration]:
         """Random configurations, and then every one of each space that is small enough."""
         for _ in range(30):
@@ -89,6 +96,13 @@ class Encoding:
                 yield from (Configuration(name, params) for params in space.configurations())
 
 
-def _position(parameter: Parameter, value: object, params: Params) -> float:
-    """A study that was forced on after its space changed may hold values outside it."""
-    return parameter.to_unit(parameter.nearest(value, params), params)
+def unit_point(space: Space, params: Params) -> list[float]:
+    """NaN for what is inactive or left to the heuristic. A value outside the space, as a schedule
+    or a forced change may leave it, counts as the nearest inside."""
+
+    def position(name: str, parameter: Parameter) -> float:
+        if name not in params or (params[name] is None and parameter.numeric):
+            return math.nan
+        return parameter.to_unit(parameter.nearest(params[name], params), params)
+
+    return [position(name, space.parameters[name]) for name in space.free]

@@ -1,21 +1,35 @@
 """Everything that the attempts of a study have shown."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
 
 from simho_metaheuristics.core.protocols import Evaluated, Solution
 from tuner.core.attempt import Attempt
+from tuner.core.rows import Block
 from tuner.core.scope import Scope
+
+
+class Archive(Protocol):
+    """What is too large for every worker to hold, and is read from storage on request."""
+
+    @property
+    def seconds(self) -> float: ...
+
+    def payload(self, number: int, kind: str) -> Any:
+        """What an attempt stored under a name. None if there is nothing."""
+
+    def payloads(self, kind: str) -> Mapping[int, Any]: ...
+
+    def rows(self) -> Sequence[tuple[int, Block]]:
+        """All evaluations, with the numbers of their attempts."""
 
 
 class History:
     """Only the runtime changes it, and never during a decision."""
 
-    def __init__(
-        self, scope: Scope, payload: Callable[[int, str], Any], clock: Callable[[], float]
-    ) -> None:
-        self.scope = scope
+    def __init__(self, scope: Scope, archive: Archive) -> None:
+        self.scope, self.archive = scope, archive
         self.attempts: list[Attempt] = []
         """All of them, by number."""
         self.finished: list[Attempt] = []
@@ -32,22 +46,19 @@ class History:
         self.spent = 0
         self.reserved = 0
         self.seconds = 0.0
-        """Of the study, at the time of this decision. `clock()` goes on counting."""
-        self.clock = clock
+        """Of the study, at the time of this decision. `archive.seconds` goes on counting."""
         self.seat = 0
         """Differs between the workers that are alive."""
         self.conclusion: str | None = None
-        self.payload = payload
-        """Reads what an attempt stored, by its number and a name. None if there is nothing."""
 
     def elite(self, attempt: Attempt) -> Sequence[Evaluated]:
         """Its best solutions, best first. Read from storage on each call."""
-        return [Evaluated(*pair) for pair in self.payload(attempt.number, "elite") or ()]
+        return [Evaluated(*pair) for pair in self.archive.payload(attempt.number, "elite") or ()]
 
     def points(self, attempt: Attempt) -> Sequence[Solution]:
         """The points that its run was started from. Read from storage on each call."""
         first = self.attempts[attempt.run]
-        return self.payload(first.number, "points") if first.init == "points" else ()
+        return self.archive.payload(first.number, "points") if first.init == "points" else ()
 
     def put(self, attempt: Attempt) -> None:
         """Add the next attempt, or the news of a running one."""
@@ -64,7 +75,7 @@ class History:
         elif attempt.finished:
             self.finished.append(attempt)
             self.successes += attempt.succeeded
-            self.conclusion = self.conclusion or attempt.details.get("conclusion")
+            self.conclusion = self.conclusion or attempt.findings.conclusion
         else:
             self.awaiting_retry[number] = attempt
         if attempt.retries is not None:

@@ -1,26 +1,48 @@
 """Selector, stage and goal: what the worker loop is given."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, ClassVar, Literal, Protocol, TypeAlias, TypeVar
 
 from numpy.random import Generator
 
 from simho_metaheuristics.core.protocols import Run
 from tuner.core.attempt import Attempt
+from tuner.core.description import Command
 from tuner.core.draft import Draft
 from tuner.core.history import History
+from tuner.core.results import StudyResult
 from tuner.core.scope import Budget, Scope
 
 Selector: TypeAlias = Callable[[Draft, History, Generator], Draft | None]
 """Fills in fields of the draft; None means: wait for running attempts.
 
 A function of the history, so that any worker can run it. It may cache, if a fresh one gives
-the same answer. One that has `check(scope)` can refuse a study there, before anything is spent.
+the same answer.
 """
 
 Pruner: TypeAlias = Callable[[Attempt, History], tuple[bool, Mapping[str, Any]]]
-"""Called at each report of a running attempt. Whether to stop it, and notes to keep with it."""
+"""Called at each report of a running attempt. Whether to stop it, and its `pruner_state`."""
+
+Component: TypeAlias = Literal["heuristic", "parameters", "start", "stop"]
+Answer = TypeVar("Answer", bound=StudyResult, covariant=True)
+
+
+class BaseSelector(ABC):
+    """A selector that says what it does, so that a chain can be checked before it is used."""
+
+    decides: ClassVar[tuple[Component, ...]] = ()
+    """What it always decides."""
+    leads: ClassVar[bool] = False
+    """Whether it goes first in a chain, wherever it is written."""
+
+    @abstractmethod
+    def __call__(self, draft: Draft, history: History, rng: Generator) -> Draft | None: ...
+
+    def check(self, scope: Scope) -> None:
+        """Refuse a study that it does not fit."""
+        return
 
 
 class Exhausted(Exception):
@@ -63,19 +85,25 @@ class Stage:
     """Counted from the start of the study."""
     prune_partial: bool = False
     """Whether an attempt that the budget cuts short is not comparable to the others."""
+    exhaustive: bool = False
+    """Whether it goes on after a run has proved that none can do better."""
+    edition: str | None = None
+    """Of a stage that is held anew whenever the budget is extended: which budget it is for."""
 
 
-class Goal(Protocol):
+class Goal(Protocol[Answer]):
     @property
     def scope(self) -> Scope: ...
 
     @property
-    def unit(self) -> str:
-        """What the budget's units are: "evaluations" or "runs"."""
+    def command(self) -> Command: ...
 
     @property
     def budget(self) -> Budget:
         """Of the whole study. The scope's is what its strategy may spend."""
+
+    @property
+    def pruner(self) -> Pruner | None: ...
 
     def warm_up(self) -> None:
         """Compile kernels and refuse what cannot run, before the clock starts."""
@@ -95,5 +123,8 @@ class Goal(Protocol):
     def leading_score(self, history: History, running: Attempt | None) -> float:
         """The best so far, for the progress display."""
 
-    def answer(self, history: History) -> dict[str, Any]:
-        """The result's fields, with costs as they are minimized."""
+    def share(self, history: History) -> float:
+        """How much is used of any budget that it keeps itself."""
+
+    def answer(self, history: History) -> Answer:
+        """With the user's sign. The runtime adds what all goals have in common."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from collections.abc import Generator as Coroutine
-from dataclasses import replace
 from typing import TypeAlias
 
 from numpy.random import Generator
@@ -32,7 +31,7 @@ class Rounds:
         if not free:
             return None
         slot = free[history.seat % len(free)]  # so that workers seldom reach for the same one
-        return draft.fill(**vars(replace(self._round[slot], slot=slot)))
+        return draft.fill(Draft(slot=slot)).fill(self._round[slot])
 
     def catch_up(self, history: History) -> bool:
         """Tell the plan about each round that has finished. False once it has ended."""

@@ -10,6 +10,7 @@ from simho_metaheuristics.core.space import Params
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Tasks, configuration_key
 from tuner.core.history import History
+from tuner.core.rows import scores_of
 
 
 @dataclass(eq=False)
@@ -78,10 +79,10 @@ class Standings(dict[str, Standing]):
         return self.setdefault(key, Standing(heuristic, params, key))
 
     def add(self, attempt: Attempt) -> Standing:
-        standing, details = self.of(attempt.heuristic, attempt.params), attempt.details
-        values = dict(enumerate(details.get("values", ()), attempt.first_task))
+        standing, values = self.of(attempt.heuristic, attempt.params), scores_of(attempt.runs)
         failures = {attempt.first_task + len(values)} if attempt.state == "failed" else set()
-        self.seconds += details.get("seconds", 0)
+        known = standing.held_out if attempt.held_out else standing.values
+        self.seconds += sum(run.seconds for run in attempt.runs if run.task not in known)
         if attempt.held_out:
             standing.held_out |= values
             standing.held_out_failures |= failures
@@ -92,14 +93,15 @@ class Standings(dict[str, Standing]):
             standing.failures |= failures
             stays = standing.pruned and attempt.init != "resume"
             standing.pruned = stays or attempt.state == "pruned"
-        for key, task, value in details.get("revised", ()):
-            if key in self:
-                (self[key].held_out if attempt.held_out else self[key].values)[task] = value
+        for run in attempt.runs:
+            for key, value in run.revised:
+                if key in self:
+                    (self[key].held_out if attempt.held_out else self[key].values)[run.task] = value
         return standing
 
     def _begin(self, attempt: Attempt) -> None:
         standing = self.of(attempt.heuristic, attempt.params)
-        if "verdict" in attempt.notes:
+        if attempt.verdict is not None:
             return
         standing.number = attempt.number if standing.number is None else standing.number
         if not attempt.held_out:

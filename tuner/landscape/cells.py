@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from tuner.landscape.sample import Array, Features, Sample, deviation, mean, ratio
+from simho_metaheuristics.core.arrays import Array
+from tuner.landscape.sample import Features, Sample, deviation, mean, ratio
 
 BLOCKS = 3
 MAX_GRID_AXES = 7

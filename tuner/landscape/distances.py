@@ -9,7 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
 
-from tuner.landscape.sample import Array, Features, Sample, correlation, deviation, mean, ratio
+from simho_metaheuristics.core.arrays import Array
+from tuner.landscape.sample import Features, Sample, correlation, deviation, mean, ratio
 
 BLOCK = 2**17
 BINS = 4096

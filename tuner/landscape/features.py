@@ -7,6 +7,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from simho_metaheuristics.core.errors import InputError, require
+from simho_metaheuristics.core.protocols import Problem
 from tuner.landscape.groups import OF_RUNS, WITH_EVALUATIONS, chosen_groups
 from tuner.landscape.instances import instance_features
 from tuner.landscape.sample import Features, Sample
@@ -34,7 +35,7 @@ def features(
         require(isinstance(seed, Integral) and seed >= 0, "seed", seed, "a whole number from 0")
         sample = Sample.of(X, y, bounds, seed)
         return survey_sample(sample, groups, objective, evaluations, population).values
-    found = instance_features(X) if hasattr(X, "traits") else None
+    found = instance_features(X) if isinstance(X, Problem) else None
     if found is None:
         raise InputError(
             "y is missing: give points and their costs, or a TSP or bin-packing problem"

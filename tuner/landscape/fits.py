@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lstsq
 
-from tuner.landscape.sample import Array, Features, Sample, ratio, standardized
+from simho_metaheuristics.core.arrays import Array
+from tuner.landscape.sample import Features, Sample, ratio, standardized
 
 MAX_DESIGN = 30_000_000
 """Entries of a regression's matrix."""

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from scipy.special import entr
 
-from tuner.landscape.sample import Array, Features, Sample
+from simho_metaheuristics.core.arrays import Array
+from tuner.landscape.sample import Features, Sample
 
 EPSILONS = np.append(0.0, 10 ** np.linspace(-5, 15, 1000))
 """Slopes below an epsilon count as flat."""

@@ -8,11 +8,12 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.random import Generator
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.domains import Bits, Box, Permutation
 from simho_metaheuristics.core.errors import InputError
+from simho_metaheuristics.problems.tsp.static import TSP
 from tuner.landscape.objective import Objective, descend
 from tuner.landscape.probes import SAME_OPTIMUM
-from tuner.landscape.sample import Array
 
 HOP = 0.15
 MAX_ORDER = 1000
@@ -35,7 +36,7 @@ def neighbourhood_of(problem: Any, objective: Objective, rng: Generator) -> Neig
         return Flips(objective, rng)
     if not isinstance(domain, Permutation) or not 4 <= domain.size <= MAX_ORDER:
         raise InputError("the group lon needs a box, bits, or a permutation of 4 to 1,000 items")
-    if getattr(problem, "symmetric", False):
+    if isinstance(problem, TSP) and problem.symmetric:
         return TwoOpt(objective, rng, problem.matrix)
     return Swaps(objective, rng)
 

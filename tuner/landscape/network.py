@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError
 from tuner.landscape.neighbourhoods import neighbourhood_of
 from tuner.landscape.objective import Objective, Spent
-from tuner.landscape.sample import Array, Features, mean, ratio
+from tuner.landscape.sample import Features, mean, ratio
 
 WALKS, PATIENCE, MAX_HOPS = 30, 25, 1000
 """A walk ends after `PATIENCE` kicks in a row without a gain."""

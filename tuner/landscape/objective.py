@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.domains import Box
-from tuner.landscape.sample import MAX_VALUE, Array
+from tuner.landscape.sample import MAX_VALUE
 
 MAX_ROUNDS, SETTLED = 4, 1e-3
 

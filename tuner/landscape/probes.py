@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from simho_metaheuristics.core.arrays import Array
 from tuner.landscape.objective import Objective, Spent, descend
-from tuner.landscape.sample import Array, Features, Sample, mean, ratio, summary
+from tuner.landscape.sample import Features, Sample, mean, ratio, summary
 
 CHORDS = 1000
 POINTS_PER_AXIS, MAX_STARTS = 50, 2000

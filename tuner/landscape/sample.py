@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.domains import Box
 from simho_metaheuristics.core.errors import InputError, require
 
-Array: TypeAlias = NDArray[np.float64]
 Features: TypeAlias = dict[str, float]
 """NaN stands for a feature that is not defined on this input."""
 

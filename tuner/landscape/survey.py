@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
+from simho_metaheuristics.core.domains import Box
+from simho_metaheuristics.models.design import latin_hypercube
 from tuner.landscape.groups import CLASSICAL, OF_A_SAMPLE, WITH_EVALUATIONS, compute
 from tuner.landscape.objective import Objective
-from tuner.landscape.sample import Array, Features, Sample
+from tuner.landscape.sample import Features, Sample
 from tuner.landscape.trajectories import Regions, dynamorep, probing
 
 if TYPE_CHECKING:
@@ -60,7 +63,7 @@ class Survey:
     def add_network(self, problem: Any, seed: int) -> None:
         from tuner.landscape.network import Network
 
-        objective = self._objective("lon", problem.cost, getattr(problem.domain, "size", 0))
+        objective = self._objective("lon", problem.cost, problem.domain.size)
         self.network = Network.sample(problem, objective, np.random.default_rng(seed))
         self.add(self.network.features())
         self.spent += int(np.ceil(objective.calls))
@@ -78,8 +81,5 @@ def usual_points(axes: int) -> int:
     return min(max(POINTS_PER_AXIS * axes, MIN_DESIGN), MAX_DESIGN)
 
 
-def design(box: Any, points: int, seed: int) -> Array:
-    """A Latin hypercube."""
-    rng = np.random.default_rng(seed)
-    strata = rng.permuted(np.tile(np.arange(points)[:, None], box.size), axis=0)
-    return box.from_unit((strata + rng.random(strata.shape)) / points)
+def design(box: Box, points: int, seed: int) -> Array:
+    return box.from_unit(latin_hypercube(points, box.size, np.random.default_rng(seed)))

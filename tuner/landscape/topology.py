@@ -7,8 +7,9 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.special import entr
 from scipy.stats import rankdata
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError
-from tuner.landscape.sample import Array, Features, Sample, deviation, mean, normalized
+from tuner.landscape.sample import Features, Sample, deviation, mean, normalized
 
 MAX_POINTS = 500
 WEIGHT_OF_VALUES = 0.7

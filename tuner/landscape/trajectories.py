@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simho_metaheuristics.core.arrays import Array
 from tuner.landscape.sample import (
-    Array,
     Features,
     Sample,
     correlation,

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from tuner.landscape.sample import Array, Features, Sample, standardized
+from simho_metaheuristics.core.arrays import Array
+from tuner.landscape.sample import Features, Sample, standardized
 
 GRID = 512
 EXPLAINED = 0.9

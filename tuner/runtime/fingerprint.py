@@ -6,9 +6,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tuner.core.result import as_json
+from tuner.core.results import as_json
+from tuner.core.trees import leaves
 
-MAX_PART = 40
+MAX_PART, DIGITS = 40, 8
+CODE = "_code_"
+"""Beside a `_target_` of the user's own: the digest of its source."""
 
 
 def canonical(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -16,25 +19,21 @@ def canonical(settings: Mapping[str, Any]) -> dict[str, Any]:
     return dict(json.loads(json.dumps(as_json(settings), default=_described)))
 
 
-def class_name(target: str) -> str:
+def class_name(target: object) -> str:
     """What a `_target_` is called wherever it lives. Optuna has namesakes of our samplers."""
-    package, name = target.partition(".")[0], re.split(r"[.:]", target)[-1]
-    return f"{package}:{name}" if package in ("tuner", "optuna") and ":" not in target else name
-
-
-def without_paths(node: Any) -> Any:
-    if not isinstance(node, Mapping):
-        return node
-    tree = {key: without_paths(item) for key, item in node.items()}
-    target = node.get("_target_")
-    moved = isinstance(target, str) and not target.startswith(("tuner:", "optuna:"))
-    return tree | {"_target_": class_name(str(target))} if moved else tree
+    parts = re.split(r"[.:]", target if isinstance(target, str) else _described(target))
+    return f"{parts[0]}:{parts[-1]}" if parts[0] in ("tuner", "optuna") else parts[-1]
 
 
 def default_name(parts: Sequence[object], settings: Mapping[str, Any]) -> str:
     words = [re.sub(r"[^\w.+-]+", "_", str(part))[:MAX_PART] for part in parts if part != ""]
     text = json.dumps(dict(_flattened(settings)), sort_keys=True)
-    return "-".join([*words, hashlib.sha256(text.encode()).hexdigest()[:8]])
+    return "-".join([*words, hashlib.sha256(text.encode()).hexdigest()[:DIGITS]])
+
+
+def are_akin(name: str, other: str) -> bool:
+    """Whether two default names differ in their digests alone."""
+    return name[:-DIGITS] == other[:-DIGITS]
 
 
 def differences(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> list[str]:
@@ -43,16 +42,16 @@ def differences(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> list[str
         f"  {key}: {_shown(old, key)} -> {_shown(new, key)}"
         for key in old | new
         if _shown(old, key, None) != _shown(new, key, None)
+        # Format 1 did not record the source of a user's selector.
+        and not (key.endswith(CODE) and key not in old)
     ]
 
 
-def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flattened(tree: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     """Unset keys are left out, so that a release which adds one keeps its studies."""
-    for key, value in tree.items():
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{key}.")
-        elif value is not None:
-            yield prefix + key, int(value) if isinstance(value, float) and value % 1 == 0 else value
+    for key, value in leaves(tree):
+        if value is not None:
+            yield key, int(value) if isinstance(value, float) and value % 1 == 0 else value
 
 
 def _shown(settings: Mapping[str, Any], key: str, width: int | None = 120) -> str:

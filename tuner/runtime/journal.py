@@ -3,11 +3,14 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from simho_storage.records import Limit, Record, Trial, Update
+from simho_metaheuristics.core.protocols import Findings
+from simho_storage.records import Limit, Record, TrialChange, Update
 from simho_storage.study import Study
 from tuner.core.attempt import Attempt
 from tuner.core.history import History
+from tuner.core.rows import Block, RunRow, brief
 from tuner.core.scope import Budget, Scope
+from tuner.runtime.claims import Claim
 from tuner.runtime.trials import TrialMirror
 
 RECORD_FIELDS = ("number", "trial", "state", "slot", "granted", "spent", "started", "ended")
@@ -16,17 +19,15 @@ DEFAULTS = {name: value for name, value in vars(BLANK).items() if name not in RE
 
 
 class Journal:
-    def __init__(self, study: Study, scope: Scope, maximize: bool = False) -> None:
-        self.study = study
-        self.history = History(scope, study.payload, lambda: study.seconds)
-        self._mirror = TrialMirror(scope, maximize) if study.durable else None
-        self._maximize, self._reported = maximize, 0
+    def __init__(self, study: Study, scope: Scope) -> None:
+        self.study, self.history = study, History(scope, study)
+        self._mirror = TrialMirror(scope) if study.durable else None
 
     def sibling(self) -> Callable[[], "Journal"]:
         """Opens another worker's journal of the same study, in any process."""
-        study, scope, maximize = self.study, self.history.scope, self._maximize
+        study, scope = self.study, self.history.scope
         backend, lease_seconds = study.backend, study.lease_seconds
-        return lambda: Journal(Study(backend, lease_seconds), scope, maximize)
+        return lambda: Journal(Study(backend, lease_seconds), scope)
 
     def refresh(self) -> History:
         self.study.refresh()
@@ -48,29 +49,35 @@ class Journal:
             self.study.mend_trials(lambda record: mirror.whole(_attempt(record)))
 
     def claim(
-        self, attempt: Attempt, counted: bool, budget: Budget, at_risk: int, points: Any = None
+        self, claim: Claim, budget: Budget, at_risk: int, lease: float | None
     ) -> Attempt | None:
         """Reserve its units. None if another worker has taken its slot or the budget."""
+        attempt, counted, points = claim
         update = Update(
             _data(attempt),
             at_risk=at_risk,
-            trial=self._mirror.opening(attempt) if self._mirror and counted else Trial(),
+            trial=self._mirror.opening(attempt) if self._mirror and counted else TrialChange(),
             payloads={} if points is None else {"points": list(points)},
         )
         wanted = attempt.until - attempt.evaluations
-        record = self.study.claim(wanted, attempt.slot, counted, Limit(*budget), update)
-        self._reported = 0
+        record = self.study.claim(wanted, attempt.slot, counted, Limit(*budget), update, lease)
         self.sync()
         return self.history.attempts[record.number] if record else None
 
-    def save(self, attempt: Attempt, payloads: Mapping[str, Any], at_risk: int = 0) -> bool:
+    def save(
+        self,
+        attempt: Attempt,
+        payloads: Mapping[str, Any],
+        at_risk: int = 0,
+        rows: Block | None = None,
+    ) -> bool:
         """Record its progress or its end. False if it was given up on as lost."""
-        trial = Trial()
+        trial, stored = TrialChange(), self.history.attempts[attempt.number]
         if self._mirror and attempt.trial is not None:
-            trial = self._mirror.news(attempt, self._reported)
-        update = Update(_data(attempt), attempt.state, attempt.spent, at_risk, trial, payloads)
+            trial = self._mirror.news(attempt, len(stored.curve) if stored.spent else 0)
+        figures = attempt.state, attempt.spent, at_risk
+        update = Update(_data(attempt), *figures, trial, payloads, rows or None)
         kept = self.study.save(attempt.number, update)
-        self._reported = len(attempt.curve)
         self.sync()
         return kept
 
@@ -90,8 +97,19 @@ class Journal:
 def _data(attempt: Attempt) -> dict[str, Any]:
     """Every worker reads every record, so fields at their defaults are left out."""
     fields = vars(attempt)
-    return {name: fields[name] for name, default in DEFAULTS.items() if fields[name] != default}
+    data = {name: fields[name] for name, default in DEFAULTS.items() if fields[name] != default}
+    if "findings" in data:
+        data["findings"] = brief(attempt.findings)
+    if "runs" in data:
+        data["runs"] = list(map(brief, attempt.runs))
+    return data
 
 
 def _attempt(record: Record) -> Attempt:
-    return BLANK.changed(**{name: getattr(record, name) for name in RECORD_FIELDS}, **record.data)
+    stored = vars(record)
+    fields = {name: stored[name] for name in RECORD_FIELDS} | dict(record.data)
+    if "findings" in fields:
+        fields["findings"] = Findings(**fields["findings"])
+    if "runs" in fields:
+        fields["runs"] = [RunRow(**run) for run in fields["runs"]]
+    return BLANK.changed(**fields)

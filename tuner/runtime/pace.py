@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from tuner.core.draft import UNLIMITED
+
 SLICE_SECONDS = 0.05
 MAX_GROWTH = 16
 MAX_RISK = 0.02
@@ -20,6 +22,8 @@ class Pace:
     """The units of one step: as many as the problem evaluates at the same time."""
     budget: int | None = None
     """The study's units."""
+    saves: bool = True
+    """Whether the study outlives this process, so that saving is of any use."""
     _steps: int = 1
     _rate: float = 0.0
     """Steps per second."""
@@ -44,6 +48,10 @@ class Pace:
         return self.width * max(steps, 1)
 
     @property
+    def step_seconds(self) -> float:
+        return 1 / self._rate if self._rate else 0.0
+
+    @property
     def save_interval(self) -> float:
         """Saving takes about 3% of the time. Waiting for a busy database counts up to a point."""
         return max(0.1, 30 * self._save_cpu_seconds, min(30 * self._save_seconds, 5.0))
@@ -51,6 +59,8 @@ class Pace:
     @property
     def allowance(self) -> int:
         """What may be spent before the next save, and is forfeited if the worker dies."""
+        if not self.saves:
+            return UNLIMITED
         wait = min(10 * self._save_seconds, VERY_SLOW_SECONDS)
         if self._rate * max(SLOW_SECONDS, 5 * self._save_cpu_seconds, wait) <= 1:
             return 1

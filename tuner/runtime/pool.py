@@ -7,11 +7,13 @@ from multiprocessing.connection import wait
 
 from simho_storage.errors import StorageError
 from tuner.core.protocols import Goal, NothingSucceededError
+from tuner.core.results import StudyResult
+from tuner.runtime.dispatcher import MAX_FIRST_FAILURES, MAX_LOSSES
 from tuner.runtime.execution import Watch
 from tuner.runtime.interrupts import Interrupts
 from tuner.runtime.journal import Journal
 from tuner.runtime.processes import Child
-from tuner.runtime.worker import MAX_FIRST_FAILURES, MAX_LOSSES, Worker
+from tuner.runtime.worker import Worker
 
 POLL_SECONDS = 0.2
 
@@ -19,7 +21,7 @@ POLL_SECONDS = 0.2
 class Pool:
     """Works like one `Worker`. This process only watches, and replaces the workers that die."""
 
-    def __init__(self, journal: Journal, goal: Goal, watch: Watch, size: int) -> None:
+    def __init__(self, journal: Journal, goal: Goal[StudyResult], watch: Watch, size: int) -> None:
         self.reason: str | None = None
         self._journal, self._watch, self._size = journal, watch, size
         self._task = partial(_work, journal.sibling(), goal)
@@ -93,7 +95,7 @@ class Pool:
                 self._journal.study.leave()  # which settles what killed workers left running
 
 
-def _work(open_journal: Callable[[], Journal], goal: Goal) -> str | None:
+def _work(open_journal: Callable[[], Journal], goal: Goal[StudyResult]) -> str | None:
     worker = Worker(open_journal(), goal)
     worker.work()
     return worker.reason

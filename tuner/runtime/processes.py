@@ -25,7 +25,7 @@ FORK_UNSAFE = ("jax", "polars", "tensorflow", "torch")
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
-class Outcome(NamedTuple):
+class Returned(NamedTuple):
     value: Any = None
     error: BaseException | None = None
 
@@ -58,7 +58,7 @@ class Child:
         if self.process.is_alive():
             self.process.terminate()
 
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> Returned | None:
         """Of a child that has ended. None if it died without a word."""
         outcome = None
         with self.pipe, suppress(EOFError, OSError):
@@ -96,9 +96,9 @@ def _serve(
     _share_cores(siblings)
     np.random.seed()  # or a noisy objective would draw the same noise in every fork
     try:
-        outcome = Outcome((pickle.loads(task) if isinstance(task, bytes) else task)(*more))
+        outcome = Returned((pickle.loads(task) if isinstance(task, bytes) else task)(*more))
     except (Exception, KeyboardInterrupt) as error:
-        outcome = Outcome(error=_portable(error))
+        outcome = Returned(error=_portable(error))
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     with suppress(BrokenPipeError):
         pipe.send(outcome)

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from simho_metaheuristics.core.errors import InputError, unknown
-from simho_metaheuristics.core.space import Space
 from simho_storage.database import Database
 from simho_storage.study import Study
+from tuner.core.description import Description
 from tuner.core.history import History
-from tuner.core.scope import Budget, HeuristicSpec, Scope
+from tuner.core.history_table import HistoryTable
 from tuner.runtime.journal import Journal
 
 
@@ -17,17 +17,14 @@ from tuner.runtime.journal import Journal
 class StoredStudy:
     name: str
     study: Study
-    description: dict[str, Any]
-    """`command`, `settings`, `problem`, `spaces`, `maximize`, `unit`, `budget`, `versions`,
-    and `result` once a worker has ended."""
+    description: Description
 
     @classmethod
     def open(cls, database: Database, name: str) -> "StoredStudy":
         backend = database.find(name)
         if backend is None:
             raise unknown("study", name, database.names())
-        study = Study(backend)
-        return cls(name, study, study.description())
+        return cls._of(name, Study(backend))
 
     @classmethod
     def choose(cls, database: Database, name: str | None) -> "StoredStudy":
@@ -40,13 +37,7 @@ class StoredStudy:
 
     @classmethod
     def all(cls, database: Database) -> list["StoredStudy"]:
-        studies = {name: Study(backend) for name, backend in database.backends().items()}
-        return [cls(name, study, study.description()) for name, study in studies.items()]
-
-    @property
-    def sign(self) -> int:
-        """Turns the history's scores and costs, which are minimized, into the user's."""
-        return -1 if self.description["maximize"] else 1
+        return [cls._of(name, Study(backend)) for name, backend in database.backends().items()]
 
     def history(self) -> History:
         """Brought up to date on each call."""
@@ -55,12 +46,18 @@ class StoredStudy:
             history.seconds = self.study.ledger.seconds
         return history
 
+    def table(self) -> HistoryTable:
+        description = self.description
+        return HistoryTable.read(self.history(), description.command, description.problem["name"])
+
     def elites(self) -> dict[int, list[Any]]:
         """Pairs of solution and cost, best first, by the attempt's number."""
         return self.study.payloads("elite")
 
+    @classmethod
+    def _of(cls, name: str, study: Study) -> "StoredStudy":
+        return cls(name, study, Description.read(study.description()))
+
     @cached_property
     def _journal(self) -> Journal:
-        spaces = self.description["spaces"].items()
-        heuristics = {name: HeuristicSpec(name, Space.parse(**space)) for name, space in spaces}
-        return Journal(self.study, Scope(heuristics, budget=Budget(**self.description["budget"])))
+        return Journal(self.study, self.description.scope())

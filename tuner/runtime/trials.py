@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from simho_metaheuristics.core.parameters import Parameter
-from simho_storage.records import Trial
+from simho_storage.records import TrialChange
 from tuner.core.attempt import Attempt
 from tuner.core.scope import Scope
 
@@ -13,12 +13,12 @@ MAX_ATTRIBUTE = 4000
 
 
 class TrialMirror:
-    def __init__(self, scope: Scope, maximize: bool) -> None:
-        self._scope, self._sign = scope, -1 if maximize else 1
+    def __init__(self, scope: Scope) -> None:
+        self._scope, self._value = scope, scope.objectives.value
         self._heuristics = Parameter("choice", choices=tuple(scope.heuristics))
         self._described = lru_cache(maxsize=4096)(_described)
 
-    def opening(self, attempt: Attempt) -> Trial:
+    def opening(self, attempt: Attempt) -> TrialChange:
         params: dict[str, tuple[float, str]] = {}
         attributes: dict[str, Any] = {}
         if self._heuristics.count > 1:
@@ -36,22 +36,22 @@ class TrialMirror:
                 attributes[label] = value
         attempts = {"parent": attempt.parent, "retries": attempt.retries}
         attributes |= {f"{key}_attempt": n for key, n in attempts.items() if n is not None}
-        if "why" in attempt.notes:
-            attributes["why"] = attempt.notes["why"]
-        return Trial(params, attributes)
+        if attempt.why:
+            attributes["why"] = attempt.why
+        return TrialChange(params, attributes)
 
-    def news(self, attempt: Attempt, reported: int) -> Trial:
-        reports = [(step, self._sign * score) for step, score in attempt.curve[reported:]]
+    def news(self, attempt: Attempt, reported: int) -> TrialChange:
+        reports = [(step, self._value(score)) for step, score in attempt.curve[reported:]]
         if attempt.state == "running":
-            return Trial(reports=reports)
+            return TrialChange(reports=reports)
         attributes: dict[str, Any] = {"attempt": attempt.number, "spent": attempt.spent}
         if attempt.error or attempt.state == "interrupted":
             attributes["error"] = (attempt.error or "interrupted")[-MAX_ATTRIBUTE:]
-        values = [self._sign * attempt.score] if attempt.succeeded else []
-        return Trial(attributes=attributes, reports=reports, values=values)
+        values = [self._value(attempt.score)] if attempt.succeeded else []
+        return TrialChange(attributes=attributes, reports=reports, values=values)
 
-    def whole(self, attempt: Attempt) -> Trial:
-        return Trial.merged([self.opening(attempt), self.news(attempt, 0)])
+    def whole(self, attempt: Attempt) -> TrialChange:
+        return TrialChange.merged([self.opening(attempt), self.news(attempt, 0)])
 
     def _stored(self, parameter: Parameter, value: Any, values: Any) -> tuple[float, str]:
         if not parameter.numeric:

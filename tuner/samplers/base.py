@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 from optuna import Study
 from optuna.distributions import BaseDistribution
 from optuna.samplers import BaseSampler
@@ -17,10 +16,10 @@ from optuna.search_space import IntersectionSearchSpace
 from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.costs import INFEASIBLE
 from tuner.samplers.distributions import Axis
 
-Array = NDArray[np.float64]
 Axes = Mapping[str, Axis]
 
 

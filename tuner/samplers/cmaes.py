@@ -10,8 +10,9 @@ from numpy.random import Generator
 from optuna import Study
 from optuna.distributions import BaseDistribution
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import require
-from tuner.samplers.base import Array, Axes, UnitCubeSampler, cost_of, points_of
+from tuner.samplers.base import Axes, UnitCubeSampler, cost_of, points_of
 
 _LOCK = threading.Lock()
 

@@ -8,8 +8,9 @@ from numpy.random import Generator
 from optuna import Study
 from optuna.distributions import BaseDistribution
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import require
-from tuner.samplers.base import Array, Axes, UnitCubeSampler
+from tuner.samplers.base import Axes, UnitCubeSampler
 
 MAX_WHOLE_AXIS = 16
 GOLDEN_SECTION = 618_033_988_749

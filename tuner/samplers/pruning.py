@@ -8,6 +8,7 @@ from optuna.trial import FrozenTrial, TrialState
 
 from tuner.core.attempt import Attempt
 from tuner.core.history import History
+from tuner.core.rows import scores_of
 from tuner.samplers.window import Window, new_trial
 
 STATES = {"complete": TrialState.COMPLETE, "pruned": TrialState.PRUNED}
@@ -27,14 +28,14 @@ class Pruning:
         self._read = len(history.finished)
         trial = self._trial(attempt)
         pruned = self._pruner.prune(self._window.study([trial]), trial)
-        return bool(pruned), {"pruner": trial.system_attrs} if trial.system_attrs else {}
+        return bool(pruned), trial.system_attrs
 
     def _trial(self, attempt: Attempt) -> FrozenTrial:
         if isinstance(self._pruner, WilcoxonPruner):  # it pairs the values of single tasks
-            steps = dict(enumerate(attempt.details["values"], attempt.first_task))
+            steps = scores_of(attempt.runs)
         else:
             steps = {at // self._step: score for at, score in attempt.curve if at >= self._step}
         state = STATES.get(attempt.state, TrialState.RUNNING)
         value = attempt.score if attempt.succeeded else None
-        rungs = dict(attempt.notes.get("pruner", {}))
+        rungs = dict(attempt.pruner_state)
         return new_trial(attempt.number, state, value, steps=steps, system_attrs=rungs)

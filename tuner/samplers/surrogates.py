@@ -10,9 +10,10 @@ from optuna import Study
 from optuna.distributions import BaseDistribution
 from optuna.trial import TrialState
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import require
 from simho_metaheuristics.models.acquisition import expected_improvement, probability_of_improvement
-from tuner.samplers.base import Array, Axes, UnitCubeSampler, comparable, cost_of, points_of
+from tuner.samplers.base import Axes, UnitCubeSampler, comparable, cost_of, points_of
 
 Belief = Callable[[Array], tuple[Array, Array]]
 """The mean and standard deviation of the cost at each of some points."""

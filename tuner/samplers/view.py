@@ -48,8 +48,9 @@ class View:
     def __init__(self, space: Space, factory: SamplerFactory, seed: int) -> None:
         self.space, self._factory = space, factory
         self._sampler = factory(seed=seed)
-        self.sequential = getattr(self._sampler, "sequential", False)
-        self._window = Window(bounded=not getattr(self._sampler, "incremental", False))
+        ours = self._sampler if isinstance(self._sampler, UnitCubeSampler) else None
+        self.sequential = ours is not None and ours.sequential
+        self._window = Window(bounded=not (ours and ours.incremental))
         self.count = 0
         self._uniform = type(self._sampler) is RandomSampler
         free = {name: space.parameters[name] for name in space.free}

@@ -13,8 +13,8 @@ from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Resume
 from tuner.core.history import History
 from tuner.core.scope import Scope
-from tuner.selectors.controllers import Arms, Controller, check_stages
-from tuner.selectors.incremental import Notable, Reader, qualities_by_arm
+from tuner.selectors.controllers import Arms, Controller, Remembering, check_stages
+from tuner.selectors.incremental import IncrementalSelector, Notable, qualities_by_arm
 from tuner.selectors.predictors import Predictor, Utility
 from tuner.selectors.shares import (
     check_divisible,
@@ -30,7 +30,7 @@ LATEST = 128
 
 
 @dataclass
-class Bandit(Reader):
+class Bandit(IncrementalSelector):
     """The arms are the heuristics. Each first gets `initial` attempts."""
 
     predictor: Predictor
@@ -63,7 +63,7 @@ class Bandit(Reader):
         pulls = np.array([arm.count + running[name] for name, arm in self._arms.items()], float)
         if pulls.min() < self.initial:
             name = names[rng.choice(np.flatnonzero(pulls == pulls.min()))]
-            return draft.fill(heuristic=name, notes={"why": "a first look at the heuristic"})
+            return draft.fill(Draft(heuristic=name, why="a first look at the heuristic"))
 
         used = progress(history)
         ahead = pulls.sum() * (1 - used) / max(used, 1e-6)
@@ -73,14 +73,14 @@ class Bandit(Reader):
         if not probabilities.any():  # every interval has closed
             probabilities = np.eye(len(names))[np.argmax([utility.low for utility in utilities])]
         arm = rng.choice(len(names), p=probabilities / probabilities.sum())
-        notes: dict[str, Any] = {"why": _why(utilities[arm], probabilities[arm])}
-        if getattr(self.controller, "remembers", False):
-            notes["probabilities"] = probabilities.tolist()
-        return draft.fill(heuristic=names[arm], notes=notes)
+        remembers = isinstance(self.controller, Remembering)
+        notes = {"probabilities": probabilities.tolist()} if remembers else {}
+        why = _why(utilities[arm], probabilities[arm])
+        return draft.fill(Draft(heuristic=names[arm], why=why, notes=notes))
 
 
 @dataclass
-class RunBandit(Reader):
+class RunBandit(IncrementalSelector):
     """The arms are `runs` runs, and a pull resumes one until it is `growth` times as long.
 
     Each begins with `share` of the budget, and is judged by where it may be after `horizon`
@@ -129,8 +129,10 @@ class RunBandit(Reader):
                 arm = rng.choice(len(free), p=probabilities)
                 index, more = free[arm], lengths[arm] * (self.growth - 1)
                 return resumed(runs[index][-1], portion(history.scope, self.share, more)).fill(
-                    slot=_slot(self._set, index, len(runs[index])),
-                    notes={"why": _why(utilities[index], probabilities[arm])},
+                    Draft(
+                        slot=_slot(self._set, index, len(runs[index])),
+                        why=_why(utilities[index], probabilities[arm]),
+                    )
                 )
         if not all(run[-1].finished for run in runs):
             return None
@@ -141,9 +143,11 @@ class RunBandit(Reader):
         return [history.slots[s] for s in itertools.takewhile(history.slots.__contains__, slots)]
 
     def _new_run(self, scope: Scope, number: int, run: int) -> Draft:
-        notes = {"set": number, "why": f"run {run + 1} of {self.runs} in set {number + 1}"}
+        why = f"run {run + 1} of {self.runs} in set {number + 1}"
         stop = portion(scope, self.share)
-        return stop.fill(slot=_slot(number, run, 0), pausable=True, notes=notes)
+        return stop.fill(
+            Draft(slot=_slot(number, run, 0), pausable=True, why=why, notes={"set": number})
+        )
 
 
 def _slot(number: int, run: int, pull: int) -> str:

@@ -11,8 +11,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import require
-from tuner.samplers.base import Array
 from tuner.selectors.predictors import Predictor, Utility
 from tuner.selectors.shares import check_share
 
@@ -124,13 +124,16 @@ class Proportional:
         return _with_floor(_normalized(np.maximum(arms.values, 1e-300)), self.floor)
 
 
+class Remembering:
+    """A controller that is shown the probabilities which it gave last."""
+
+
 @dataclass(frozen=True)
-class Pursuit:
+class Pursuit(Remembering):
     """Moves a share `rate` of the way towards giving the best arm all but an even `floor`."""
 
     rate: float = 0.5
     floor: float = 0.2
-    remembers = True
 
     def __post_init__(self) -> None:
         check_share(self.rate, "rate")

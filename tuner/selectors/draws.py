@@ -2,24 +2,26 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
 from numpy.random import Generator
 
+from simho_metaheuristics.adapters.unit_cube import OnUnitCube
 from simho_metaheuristics.core.errors import InputError, require
+from simho_metaheuristics.core.protocols import HasPopulation, SizesPopulation
 from simho_metaheuristics.core.space import Params
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Resume
 from tuner.core.history import History
+from tuner.core.protocols import BaseSelector
 from tuner.core.scope import HeuristicSpec, Scope
-from tuner.selectors.incremental import Reader
+from tuner.selectors.incremental import IncrementalSelector
 from tuner.selectors.shares import check_divisible, check_share, check_solving, portion
 
 MAX_POPULATION = 100_000
 
 
 @dataclass(frozen=True)
-class Draw:
+class Draw(BaseSelector):
     """A heuristic, uniformly at random."""
 
     decides = ("heuristic",)
@@ -28,11 +30,11 @@ class Draw:
         names = list(history.scope.heuristics)
         if draft.heuristic or isinstance(draft.init, Resume) or len(names) == 1:
             return draft
-        return draft.fill(heuristic=names[rng.integers(len(names))], notes={"why": "a random draw"})
+        return draft.fill(Draft(heuristic=names[rng.integers(len(names))], why="a random draw"))
 
 
 @dataclass
-class Growth(Reader):
+class Growth(IncrementalSelector):
     """Each restart of a heuristic has `factor` times the population of the one before.
 
     After `restarts` of them it begins again at `first`, or else at the heuristic's usual size.
@@ -79,15 +81,18 @@ class Growth(Reader):
         size = self._sizes[name] * self.factor ** (restart % (self.restarts + 1))
         population = round(min(size, MAX_POPULATION))
         return draft.fill(
-            heuristic=name,
-            params=history.scope.heuristics[name].space.default | {"population": population},
-            slot=f"restart:{name}:{restart}",
-            notes={"restart": restart, "why": f"restart {restart}, population {population}"},
+            Draft(
+                heuristic=name,
+                params=history.scope.heuristics[name].space.default | {"population": population},
+                slot=f"restart:{name}:{restart}",
+                why=f"restart {restart}, population {population}",
+                notes={"restart": restart},
+            )
         )
 
 
 @dataclass(frozen=True)
-class Stop:
+class Stop(BaseSelector):
     """Every attempt gets this share of the budget, unless it converges sooner."""
 
     share: float = 0.1
@@ -101,11 +106,11 @@ class Stop:
 
     def __call__(self, draft: Draft, history: History, rng: Generator) -> Draft:
         stop = portion(history.scope, self.share)
-        return draft if draft.stop else draft.fill(stop=stop.stop, seconds=stop.seconds)
+        return draft if draft.stop else draft.fill(Draft(stop=stop.stop, seconds=stop.seconds))
 
 
 @dataclass(frozen=True)
-class PopulationStop:
+class PopulationStop(BaseSelector):
     """`factor` * population^`power` evaluations. With the power 1, `factor` generations."""
 
     factor: float = 1000.0
@@ -126,13 +131,15 @@ class PopulationStop:
         if population is None:
             return draft
         most = portion(scope, 1).stop or 1
-        return draft.fill(stop=max(min(round(self.factor * population**self.power), most), 1))
+        return draft.fill(
+            Draft(stop=max(min(round(self.factor * population**self.power), most), 1))
+        )
 
 
 def population_of(spec: HeuristicSpec, params: Params, scope: Scope) -> int | None:
     """None for a heuristic without a population."""
     built = spec.build(params)
-    heuristic: Any = getattr(built, "heuristic", built)  # an adapter holds the real one
-    if not hasattr(heuristic, "population"):
-        return None
-    return int(heuristic.population or heuristic.usual_population(scope.problem))
+    heuristic = built.heuristic if isinstance(built, OnUnitCube) else built
+    if isinstance(heuristic, SizesPopulation):
+        return heuristic.population or heuristic.usual_population(scope.problem)
+    return heuristic.population if isinstance(heuristic, HasPopulation) else None

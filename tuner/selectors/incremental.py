@@ -7,13 +7,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from simho_metaheuristics.core.arrays import Array
 from tuner.core.attempt import Attempt
 from tuner.core.history import History
+from tuner.core.protocols import BaseSelector
 from tuner.core.scope import Scope
-from tuner.samplers.base import Array, comparable
+from tuner.samplers.base import comparable
 
 
-class Reader:
+class IncrementalSelector(BaseSelector):
     """A selector that keeps a summary. `catch_up` shows it what is new."""
 
     _history: History | None = None

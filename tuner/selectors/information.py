@@ -6,14 +6,15 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import xlogy
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import require
 from simho_metaheuristics.models.gaussian_process import GaussianProcess
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft
 from tuner.core.history import History
 from tuner.core.scope import Scope
-from tuner.samplers.base import Array
-from tuner.selectors.joint import Configuration, JointModel, configurations_of
+from tuner.core.tasks import Configuration
+from tuner.selectors.joint import JointModel, configurations_of
 from tuner.selectors.shares import check_divisible, check_share, portion, progress
 
 CONTENDERS, SAMPLES, BINS = 12, 1500, 3
@@ -58,8 +59,8 @@ class InformationPerCost(JointModel):
             configuration, rung, why = self._choose(draft, *seen, ending, rng)
         stop = portion(history.scope, self.share, self._lengths[rung])
         name, params = configuration
-        notes = {"level": rung / (self.rungs - 1), "why": why}
-        return stop.fill(heuristic=name, params=params, notes=notes)
+        notes = {"level": rung / (self.rungs - 1)}
+        return stop.fill(Draft(heuristic=name, params=params, why=why, notes=notes))
 
     @property
     def _lengths(self) -> Array:

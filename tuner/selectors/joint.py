@@ -8,35 +8,32 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import require
-from simho_metaheuristics.core.space import Params
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Resume
+from tuner.core.encoding import Encoding, unit_point
 from tuner.core.history import History
 from tuner.core.scope import Scope
-from tuner.samplers.base import Array
+from tuner.core.tasks import Configuration
 from tuner.samplers.surrogates import SurrogateSampler, standardized
 from tuner.samplers.view import SamplerFactory, check_sampler
-from tuner.selectors.incremental import Notable, Reader, outcome
+from tuner.selectors.incremental import IncrementalSelector, Notable, outcome
 from tuner.selectors.shares import check_solving
 
 BEST, LATEST = 16, 80
 CANDIDATES = 120
-Configuration = tuple[str, Params]
 
 
-class JointModel(Reader):
-    """A configuration is a row: an indicator of its heuristic, and that heuristic's parameters
-    in the unit cube. All other columns are 0."""
+class JointModel(IncrementalSelector):
+    """What one model of all heuristics is fitted to, and chooses among."""
 
     def check(self, scope: Scope) -> None:
         check_solving(scope)
 
     def begin(self, scope: Scope) -> None:
         self._spaces = {name: spec.space for name, spec in scope.heuristics.items()}
-        widths = [space.size + 1 for space in self._spaces.values()]
-        self._columns = dict(zip(self._spaces, np.cumsum([0, *widths[:-1]]), strict=True))
-        self._width = sum(widths)
+        self._encoding = Encoding(scope.heuristics)
         self.attempts = Notable(BEST, LATEST)
 
     def read(self, attempt: Attempt) -> None:
@@ -44,14 +41,7 @@ class JointModel(Reader):
             self.attempts.add(attempt)
 
     def rows(self, configurations: Sequence[Configuration]) -> Array:
-        rows = np.zeros((len(configurations), self._width))
-        for row, (name, params) in zip(rows, configurations, strict=True):
-            space, first = self._spaces[name], self._columns[name]
-            given = {key: value for key, value in params.items() if value is not None}
-            for key in given.keys() & space.parameters.keys():  # a schedule may leave the space
-                given[key] = space.parameters[key].nearest(given[key], params)
-            row[first : first + space.size + 1] = 1, *space.to_unit(given)
-        return rows
+        return self._encoding.blocks(configurations)
 
     def observations(self, history: History) -> tuple[list[Attempt], Array] | None:
         """With standardized costs; running attempts count as middling. None while all are alike."""
@@ -70,17 +60,18 @@ class JointModel(Reader):
     def random(self, draft: Draft, rng: Generator) -> Configuration:
         names = self._names(draft)
         name = names[rng.integers(len(names))]
-        return name, self._spaces[name].sample(rng)
+        return Configuration(name, self._spaces[name].sample(rng))
 
     def candidates(self, draft: Draft, rng: Generator) -> list[Configuration]:
         """Random ones, and as many near the best."""
         found = [self.random(draft, rng) for _ in range(CANDIDATES // 2)]
         best = [a for a in self.attempts.best if a.heuristic in self._names(draft)][:4]
-        for attempt, row in zip(best, self.rows(configurations_of(best)), strict=True):
-            space, first = self._spaces[attempt.heuristic], self._columns[attempt.heuristic] + 1
+        for attempt in best:
+            name, space = attempt.heuristic, self._spaces[attempt.heuristic]
+            centre = np.nan_to_num(unit_point(space, attempt.params), nan=0.5)
             steps = rng.normal(0, 0.15, (CANDIDATES // 8, space.size))
-            near = map(space.from_unit, np.clip(row[first : first + space.size] + steps, 0, 1))
-            found += [(attempt.heuristic, params) for params in near if space.allows(params)]
+            near = map(space.from_unit, np.clip(centre + steps, 0, 1))
+            found += [Configuration(name, params) for params in near if space.allows(params)]
         return found
 
     def _names(self, draft: Draft) -> list[str]:
@@ -119,8 +110,8 @@ class Joint(JointModel):
             promise = self._surrogate.promise(known, costs, self.rows(candidates), rng)
             name, params = candidates[np.argmax(promise)]
             why = f"the most promising of {len(candidates)} configurations"
-        return draft.fill(heuristic=name, params=params, notes={"why": why})
+        return draft.fill(Draft(heuristic=name, params=params, why=why))
 
 
 def configurations_of(attempts: Sequence[Attempt]) -> list[Configuration]:
-    return [(attempt.heuristic, attempt.params) for attempt in attempts]
+    return [Configuration(attempt.heuristic, attempt.params) for attempt in attempts]

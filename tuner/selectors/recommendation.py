@@ -25,21 +25,23 @@ TABLE = {
 }
 
 
-class Advice(NamedTuple):
+class Recommendation(NamedTuple):
     heuristic: str
     reason: str
 
 
 def recommend(
     dimension: int, evaluations: int, landscape: Collection[Feature] = ()
-) -> list[Advice]:
+) -> list[Recommendation]:
     """In the order in which to try them."""
     size = next((name for name, most in DIMENSIONS.items() if dimension <= most), "high")
     budget = next((name for name, most in BUDGETS.items() if evaluations <= most), "very generous")
     case = f"for a {budget} budget in {size} dimension"
     ranks = "the first choice", "the second choice", "the third choice"
-    listed = [Advice(h, f"{r} {case}") for h, r in zip(TABLE[budget][size], ranks, strict=False)]
-    advice: dict[str, Advice] = {}
+    listed = [
+        Recommendation(h, f"{r} {case}") for h, r in zip(TABLE[budget][size], ranks, strict=False)
+    ]
+    advice: dict[str, Recommendation] = {}
     for entry in (
         *_preferred(dimension, evaluations, size, budget, set(landscape)),
         *listed,
@@ -51,25 +53,33 @@ def recommend(
 
 def _preferred(
     dimension: int, evaluations: int, size: str, budget: str, known: set[Feature]
-) -> Iterator[Advice]:
+) -> Iterator[Recommendation]:
     """What goes before the table's own order."""
     tight, rugged = budget.endswith("tight"), known & {"multimodal", "weak_structure"}
     if size == "low" and evaluations > 8000:
-        yield Advice("de", "the best in low dimension beyond 8,000 evaluations")
+        yield Recommendation("de", "the best in low dimension beyond 8,000 evaluations")
     if size == "low" and "unimodal" in known and budget != "very tight":
-        yield Advice("nelder_mead", "quick on simple landscapes in low dimension")
+        yield Recommendation("nelder_mead", "quick on simple landscapes in low dimension")
     if tight and rugged and (dimension > 10 or (dimension == 10 and "weak_structure" in known)):
-        yield Advice("turbo", "better than plain Bayesian optimization on complex landscapes")
+        yield Recommendation(
+            "turbo", "better than plain Bayesian optimization on complex landscapes"
+        )
     if size == "medium" and budget == "fairly tight" and evaluations > 600:
-        yield Advice("cmaes", "the best in medium dimension beyond 600 evaluations")
+        yield Recommendation("cmaes", "the best in medium dimension beyond 600 evaluations")
     if tight and not rugged and "well_conditioned" in known:
-        yield Advice("bo", "the best on simple landscapes under a tight budget, in any dimension")
+        yield Recommendation(
+            "bo", "the best on simple landscapes under a tight budget, in any dimension"
+        )
 
 
-def _also(evaluations: int, size: str, budget: str, known: set[Feature]) -> Iterator[Advice]:
+def _also(
+    evaluations: int, size: str, budget: str, known: set[Feature]
+) -> Iterator[Recommendation]:
     if "separable" in known and evaluations >= 6000:
-        yield Advice("ga", "good on separable problems from 6,000 evaluations, in any dimension")
+        yield Recommendation(
+            "ga", "good on separable problems from 6,000 evaluations, in any dimension"
+        )
     if size == "low" and "unimodal" in known:
-        yield Advice("nelder_mead", "quick on simple landscapes in low dimension")
+        yield Recommendation("nelder_mead", "quick on simple landscapes in low dimension")
     if budget == "fairly generous":
-        yield Advice("cmaes", "strong on most landscapes unless the budget is tight")
+        yield Recommendation("cmaes", "strong on most landscapes unless the budget is tight")

@@ -15,7 +15,7 @@ from tuner.core.history import History
 from tuner.core.protocols import Exhausted
 from tuner.core.scope import Scope
 from tuner.samplers.view import Observation, SamplerFactory, View, check_sampler
-from tuner.selectors.incremental import Reader
+from tuner.selectors.incremental import IncrementalSelector
 
 SUGGESTIONS, RANDOM_DRAWS, SEQUENTIAL_DRAWS = 3, 100, 2000
 MAX_ENUMERATED = 100_000
@@ -24,7 +24,7 @@ CHOICE = ""
 
 
 @dataclass
-class Sampled(Reader):
+class Sampled(IncrementalSelector):
     """Each heuristic has a view of its own attempts, and one more view chooses among them.
 
     With `by_rung`, each rung of a bracket has its own views, and the highest one with enough
@@ -56,7 +56,7 @@ class Sampled(Reader):
             self._tried.add(configuration_key(attempt.heuristic, attempt.params))
 
     def read(self, attempt: Attempt) -> None:
-        name, rung = attempt.heuristic, attempt.notes.get("rung", 0) if self.by_rung else 0
+        name, rung = attempt.heuristic, attempt.rung if self.by_rung else 0
         if (attempt.trial is not None or rung) and name in self._views:
             seen = Observation.of(attempt, attempt.params)
             seen = seen._replace(pruned_at=None) if rung else seen  # a rung's runs are alike
@@ -77,7 +77,7 @@ class Sampled(Reader):
                 taken = slot in history.slots or slot in self._tried
                 if self._spaces[name].allows(params) and not taken:
                     notes = {} if index is None else {"draw": index}
-                    return draft.fill(heuristic=name, params=params, slot=slot, notes=notes)
+                    return draft.fill(Draft(heuristic=name, params=params, slot=slot, notes=notes))
         raise Exhausted("every configuration that the sampler can propose has been tried")
 
     def _view(self, name: str, rung: int) -> View:

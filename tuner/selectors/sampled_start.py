@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import require
 from simho_metaheuristics.core.parameters import Parameter
 from simho_metaheuristics.core.space import Space
-from tuner.samplers.base import Array
 from tuner.samplers.view import Observation, SamplerFactory, View, check_sampler
 from tuner.selectors.trails import Starter, Trails
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp, softmax
 
-from tuner.samplers.base import Array
+from simho_metaheuristics.core.arrays import Array
 from tuner.selectors.incremental import qualities
 from tuner.selectors.shares import check_share
 from tuner.selectors.trails import Trails

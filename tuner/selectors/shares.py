@@ -32,7 +32,7 @@ def portion(scope: Scope, share: float, times: float = 1) -> Draft:
 def total_units(scope: Scope) -> int | None:
     """What shares refer to. None if only time does, or in tuning only attempts."""
     attempts, units, seconds = scope.budget
-    if units or seconds or not attempts or scope.problem is None:
+    if units or seconds or not attempts or scope.subject is None:
         return units
     specs = scope.heuristics.values()
     lengths = [spec.length(spec.space.default, scope.problem) for spec in specs]
@@ -42,7 +42,7 @@ def total_units(scope: Scope) -> int | None:
 
 def shortest_step(scope: Scope) -> int:
     """About what a local method needs for its first move. In tuning, one run."""
-    return 1 if scope.problem is None else min(2 * _size(scope) + 2, 32)
+    return 1 if scope.subject is None else min(2 * _size(scope) + 2, 32)
 
 
 def progress(history: History) -> float:
@@ -55,12 +55,12 @@ def progress(history: History) -> float:
 
 def resumable(attempt: Attempt) -> bool:
     """A partial trial counts as pruned, although no pruner has stopped it."""
-    paused = attempt.state == "complete" or (attempt.succeeded and attempt.notes.get("partial"))
-    return bool(paused) and attempt.checkpoint is not None and not attempt.converged
+    paused = attempt.state == "complete" or (attempt.succeeded and attempt.partial)
+    return paused and attempt.checkpoint is not None and not attempt.converged
 
 
 def resumed(attempt: Attempt, stop: Draft) -> Draft:
-    return stop.fill(init=Resume(attempt.number), pausable=True)
+    return stop.fill(Draft(init=Resume(attempt.number), pausable=True))
 
 
 def check_share(share: float, key: str = "share") -> None:
@@ -68,15 +68,15 @@ def check_share(share: float, key: str = "share") -> None:
 
 
 def check_solving(scope: Scope) -> None:
-    if scope.problem is None:
+    if scope.subject is None:
         raise InputError("it is for simho solve only")
 
 
 def check_divisible(scope: Scope) -> None:
     check_solving(scope)
-    if "dynamic_tsp" in scope.problem.traits:
+    if scope.info.whole_runs:
         raise InputError("it cuts runs short, and on the dynamic TSP only whole runs compare")
 
 
 def _size(scope: Scope) -> int:
-    return int(scope.problem.domain.size)
+    return scope.problem.domain.size

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import require
-from tuner.samplers.base import Array
 from tuner.selectors.scorers import Scorer
 from tuner.selectors.shares import check_share
 from tuner.selectors.trails import Starter, Trails

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.space import Space
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Points
 from tuner.core.history import History
 from tuner.core.scope import Scope
-from tuner.samplers.base import Array
-from tuner.selectors.incremental import Notable, Reader, outcome
+from tuner.selectors.incremental import IncrementalSelector, Notable, outcome
 
 BEST, LATEST = 16, 240
 
@@ -28,7 +29,7 @@ class Trails:
     """The starts of the attempts that are running."""
 
 
-class Starter(Reader):
+class Starter(IncrementalSelector):
     """A selector that chooses a point of a box or a mixed space to start from."""
 
     decides = ("start",)
@@ -38,7 +39,7 @@ class Starter(Reader):
         raise NotImplementedError
 
     def check(self, scope: Scope) -> None:
-        if scope.problem is None or not scope.problem.traits & {"box", "mixed"}:
+        if scope.subject is None or not scope.problem.traits & {"box", "mixed"}:
             raise InputError("it places starts by their distances, in a box or a mixed space only")
 
     def begin(self, scope: Scope) -> None:
@@ -58,9 +59,9 @@ class Starter(Reader):
         if np.isfinite(trails.costs).any():
             unit, why = self.choose(trails, rng)
             start = domain.from_unit(unit)
-            if not hasattr(domain, "allows") or domain.allows(start):
-                return draft.fill(init=Points([start]), notes={"why": why})
-        return draft.fill(init=Points([domain.sample(rng)]), notes={"why": "a random start"})
+            if not isinstance(domain, Space) or domain.allows(start):
+                return draft.fill(Draft(init=Points([start]), why=why))
+        return draft.fill(Draft(init=Points([domain.sample(rng)]), why="a random start"))
 
     def _trails(self, history: History) -> Trails:
         known, size = self._located, self._domain.size

@@ -10,11 +10,11 @@ from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Points
 from tuner.core.history import History
 from tuner.core.scope import Scope
-from tuner.selectors.incremental import Notable, Reader
+from tuner.selectors.incremental import IncrementalSelector, Notable
 
 
 @dataclass
-class WarmStart(Reader):
+class WarmStart(IncrementalSelector):
     """A run begins with the `elites` best distinct solutions of all runs, and the heuristic draws
     the rest of its population. With probability `cold` it begins without them."""
 
@@ -27,7 +27,7 @@ class WarmStart(Reader):
         require(0 <= self.cold < 1, "cold", self.cold, "a probability from 0 to below 1")
 
     def check(self, scope: Scope) -> None:
-        if scope.problem is None or "dynamic_tsp" in scope.problem.traits:
+        if scope.subject is None or scope.info.whole_runs:
             raise InputError("it reuses solutions, which needs one problem that stays the same")
 
     def begin(self, scope: Scope) -> None:
@@ -42,8 +42,8 @@ class WarmStart(Reader):
             return draft
         self.catch_up(history)
         if rng.random() < self.cold or not (best := self._best(history)):
-            return draft.fill(notes={"why": "a cold start"})
-        return draft.fill(init=Points(best), notes={"why": f"from the {len(best)} best so far"})
+            return draft.fill(Draft(why="a cold start"))
+        return draft.fill(Draft(init=Points(best), why=f"from the {len(best)} best so far"))
 
     def _best(self, history: History) -> list[Solution]:
         self._elites = {

@@ -2,8 +2,10 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtrc, stdtrit
+from scipy.special import stdtrit
 from scipy.stats import rankdata
+
+from tuner.stats.friedman import Friedman
 
 Costs = NDArray[np.float64]
 """One row for each configuration, one column for each task."""
@@ -16,15 +18,8 @@ def ranks(costs: Costs) -> Costs:
 
 def friedman_survivors(costs: Costs, confidence: float) -> NDArray[np.bool_]:
     """Friedman's test, and if it rejects, Conover's comparison of each with the best."""
-    (size, tasks), ranked = costs.shape, ranks(costs)
-    sums = ranked.sum(axis=1)
-    total = (ranked**2).sum() - tasks * size * (size + 1) ** 2 / 4
-    statistic = (size - 1) * ((sums - tasks * (size + 1) / 2) ** 2).sum() / (total or np.inf)
-    if chdtrc(size - 1, statistic) >= 1 - confidence:
-        return np.ones(size, dtype=bool)
-    freedom = (tasks - 1) * (size - 1)
-    variance = 2 * max(tasks * (ranked**2).sum() - (sums**2).sum(), 0) / freedom
-    return np.asarray(sums - sums.min() <= stdtrit(freedom, (1 + confidence) / 2) * variance**0.5)
+    test = Friedman(costs.T)
+    return test.near_the_best(confidence) if test.p < 1 - confidence else np.ones(len(costs), bool)
 
 
 def t_survivors(costs: Costs, confidence: float) -> NDArray[np.bool_]:

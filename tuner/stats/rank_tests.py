@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from tuner.analysis.report.page import Array
+from simho_metaheuristics.core.arrays import Array
 
 SMALL_SAMPLE = 8
 Pair = tuple[int, int]
@@ -28,14 +28,6 @@ class RankSum(NamedTuple):
     """Two-sided, after Holm's correction for all pairs."""
     a12: float
     """Vargha and Delaney's chance that a run of the first beats one of the second."""
-
-
-class Friedman(NamedTuple):
-    statistic: float
-    p: float
-    ranks: Array
-    critical_difference: float
-    """Nemenyi's: mean ranks further apart than this differ significantly."""
 
 
 def kruskal(samples: Sequence[Array]) -> Kruskal | None:
@@ -85,14 +77,3 @@ def holm(p: Sequence[float]) -> Array:
     order, adjusted = np.argsort(p), np.empty(len(p))
     adjusted[order] = np.maximum.accumulate(np.take(p, order) * np.arange(len(p), 0, -1))
     return np.minimum(adjusted, 1)
-
-
-def friedman(table: Array, alpha: float) -> Friedman:
-    """A row for each instance, and a column for each method. Unlike SciPy's, it takes two."""
-    (n, k), ranks = table.shape, stats.rankdata(table, axis=1)
-    centred = ranks - (k + 1) / 2
-    spread = (centred**2).sum()
-    statistic = float((k - 1) * (centred.sum(axis=0) ** 2).sum() / spread) if spread else 0.0
-    q = stats.studentized_range.ppf(1 - alpha, k, np.inf) / math.sqrt(2)
-    difference = float(q * math.sqrt(k * (k + 1) / (6 * n)))
-    return Friedman(statistic, float(stats.chi2.sf(statistic, k - 1)), ranks.mean(0), difference)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tuner.analysis.report.page import Array
+from simho_metaheuristics.core.arrays import Array
 
 MARKS = {"point": ".", "comma": ","}
 MISSING = {"", "na", "n/a", "#n/a", "null", "none", "-", "–", "—", "?"}

@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.core.files import read_text
-from tuner.analysis.report.page import Array
 from tuner.tables.numerals import read_numbers
 
 DELIMITERS = ",;\t|"

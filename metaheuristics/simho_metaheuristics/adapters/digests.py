@@ -13,9 +13,19 @@ from typing import Any
 
 import numpy as np
 
+from simho_metaheuristics.core.errors import InputError
+
 MAX_DEPTH = 12
 PLAIN = (str, bytes, int, float, complex, range, Path, np.generic, type(None))
 CHANGES = {"append", "appendleft", "add", "extend", "insert", "update", "pop", "setdefault"}
+
+
+def file_digest(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return "content " + hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
 
 
 def source_digest(module: ModuleType | None) -> str | None:

@@ -31,7 +31,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Execution:
+class Completed:
     arguments: tuple[str, ...]
     breach: Breach | None
     code: int
@@ -65,7 +65,7 @@ class Capture:
         return self._bytes.decode(errors="replace").replace("\0", "\ufffd")
 
 
-def execute(arguments: Sequence[str], limits: Limits, directory: str | None = None) -> Execution:
+def execute(arguments: Sequence[str], limits: Limits, directory: str | None = None) -> Completed:
     """Run a program to its end. None of its processes outlives this call, however it returns."""
     started = time.monotonic()
     stdout, stderr = Capture(), Capture()
@@ -93,7 +93,7 @@ def execute(arguments: Sequence[str], limits: Limits, directory: str | None = No
             if not _read(pipes, 0):
                 break
     output = stdout.text(), stderr.text()
-    return Execution(tuple(arguments), breach, process.returncode, *output, cpu_seconds, seconds)
+    return Completed(tuple(arguments), breach, process.returncode, *output, cpu_seconds, seconds)
 
 
 def _supervise(

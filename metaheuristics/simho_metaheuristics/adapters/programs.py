@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from simho_metaheuristics.adapters.process import Execution, Limits, execute
+from simho_metaheuristics.adapters.process import Completed, Limits, execute
 from simho_metaheuristics.adapters.templates import Template
 from simho_metaheuristics.core.errors import SettingError, require
 
@@ -27,7 +27,7 @@ COSTS = "last, time, json:KEY, or a regular expression with one group round the 
 class ProgramError(RuntimeError):
     """A run gave no cost. The message shows the command and its output."""
 
-    def __init__(self, cause: str, execution: Execution | None = None) -> None:
+    def __init__(self, cause: str, execution: Completed | None = None) -> None:
         super().__init__(f"{cause}\n{execution.transcript()}" if execution else cause)
         self.execution = execution
 
@@ -88,7 +88,7 @@ class Program:
         arguments: Sequence[str],
         cpu_seconds: float | None = None,
         seconds: float | None = None,
-    ) -> Execution:
+    ) -> Completed:
         """The limits given here add to the program's own."""
         try:
             wall = min(filter(None, (self.timeout, seconds)), default=None)
@@ -97,7 +97,7 @@ class Program:
         except OSError as error:
             raise ProgramError(f"{arguments[0]} could not be started: {error.strerror}") from None
 
-    def verify(self, execution: Execution) -> None:
+    def verify(self, execution: Completed) -> None:
         """Raise `ProgramError` unless the run ended well."""
         if execution.breach == "timeout":
             raise ProgramError(f"timeout after {execution.seconds:.3g} s", execution)
@@ -107,7 +107,7 @@ class Program:
             cause = f"exit code {execution.code}, while exit_codes={list(self.exit_codes)}"
             raise ProgramError(cause, execution)
 
-    def read(self, execution: Execution) -> float:
+    def read(self, execution: Completed) -> float:
         """The finite cost of a run, or `ProgramError`."""
         self.verify(execution)
         if self.cost == "time":

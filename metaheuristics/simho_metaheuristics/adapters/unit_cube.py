@@ -1,17 +1,28 @@
 """A heuristic for boxes, put to work on a mixed space."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from simho_metaheuristics.core.domains import Box
-from simho_metaheuristics.core.protocols import Evaluated, Heuristic, Problem, Run, Solution
-from simho_metaheuristics.core.search import evaluate
+from simho_metaheuristics.core.info import ProblemInfo, evaluate, info_of
+from simho_metaheuristics.core.protocols import (
+    Checkpoint,
+    Evaluated,
+    Findings,
+    Heuristic,
+    Observer,
+    Problem,
+    Progress,
+    Run,
+    Solution,
+    check_fit,
+    length_of,
+)
 from simho_metaheuristics.core.space import Params, Space
 
 REPAIRS = 50
@@ -22,14 +33,21 @@ class UnitCube:
 
     traits = frozenset({"box", "unit_cube"})
 
-    def __init__(self, problem: Any, initial: Sequence[Params] = ()) -> None:
+    def __init__(self, problem: Problem, initial: Sequence[Params] = ()) -> None:
         self._problem, self.name = problem, problem.name
-        self.space: Space = problem.domain
+        assert isinstance(problem.domain, Space)
+        self.space = problem.domain
         self.size = max(self.space.size, 1)
         self.domain = Box(np.zeros(self.size), np.ones(self.size))
-        for shared in ("constrained", "noisy", "parallel", "width"):
-            if hasattr(problem, shared):
-                setattr(self, shared, getattr(problem, shared))
+        self._info = info = info_of(problem)
+        self.info = ProblemInfo(
+            noisy=info.noisy,
+            constrained=info.constrained,
+            costs=self._costs,
+            parallel=info.parallel,
+            width=info.width,
+            snap=self._snap,
+        )
         self.initial = [self.encode(params) for params in initial]
         # The way there and back is not exact for floats.
         self._exact = {u.tobytes(): dict(p) for u, p in zip(self.initial, initial, strict=True)}
@@ -37,11 +55,10 @@ class UnitCube:
     def cost(self, x: NDArray[np.float64]) -> float:
         return self._problem.cost(self.decode(x))
 
-    def costs(self, batch: Sequence[NDArray[np.float64]]) -> Any:
-        return evaluate(self._problem, [self.decode(x) for x in batch])
+    def _costs(self, batch: Sequence[NDArray[np.float64]]) -> Iterable[float]:
+        return evaluate(self._problem, self._info, [self.decode(x) for x in batch])
 
-    def snap(self, x: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The same point for all that stand for one configuration."""
+    def _snap(self, x: NDArray[np.float64]) -> NDArray[np.float64]:
         return self.encode(self.decode(x))
 
     def encode(self, params: Params) -> NDArray[np.float64]:
@@ -67,23 +84,38 @@ class UnitCube:
 class OnUnitCube:
     heuristic: Heuristic
 
-    def start(self, problem: Problem, initial: Sequence[Solution], rng: Generator) -> Any:
+    def start(self, problem: Problem, initial: Sequence[Solution], rng: Generator) -> Run:
         cube = UnitCube(problem, initial)
         return _Decoded(self.heuristic.start(cube, cube.initial, rng), cube)
 
     def check(self, problem: Problem) -> None:
-        getattr(self.heuristic, "check", lambda _: None)(UnitCube(problem))
+        check_fit(self.heuristic, UnitCube(problem))
 
     def length(self, problem: Problem) -> int | None:
-        return getattr(self.heuristic, "length", lambda _: None)(UnitCube(problem))
+        return length_of(self.heuristic, UnitCube(problem))
 
 
-class _Decoded:
+class _Decoded(Run):
     def __init__(self, run: Run, cube: UnitCube) -> None:
-        self._run, self._cube = run, cube
+        self._run, self._cube, self.breakable = run, cube, run.breakable
 
     def elite(self) -> Sequence[Evaluated]:
         return [Evaluated(self._cube.decode(x), cost) for x, cost in self._run.elite()]
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._run, name)
+    def watch(self, observer: Observer) -> None:
+        self._run.watch(lambda x, cost: observer(self._cube.decode(x), cost))
+
+    def advance(self, evaluations: int) -> Progress:
+        return self._run.advance(evaluations)
+
+    def ready(self) -> int:
+        return self._run.ready()
+
+    def findings(self) -> Findings:
+        return self._run.findings()
+
+    def checkpoint(self) -> Checkpoint:
+        return self._run.checkpoint()
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self._run.restore(checkpoint)

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from simho_metaheuristics.core.protocols import Findings, Metrics
 
 INFEASIBLE = 1e80
 """Under constraints, feasible solutions cost less than this and all others more."""
@@ -27,36 +29,72 @@ class Failure(float):
         return Failure, (self.error,)
 
 
-class Constrained(float):
+class Measured(float):
+    """A cost that came with metrics."""
+
+    metrics: Metrics
+
+    def __new__(cls, cost: float, metrics: Metrics) -> Self:
+        measured = super().__new__(cls, cost)
+        measured.metrics = metrics
+        return measured
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Measured, (float(self), self.metrics)
+
+
+class Constrained(Measured):
     """Orders solutions by Deb's rule: the feasible by objective, then the rest by violation."""
 
     objective: float
     constraints: tuple[float, ...]
     """Each holds if it is at most 0."""
 
-    def __new__(cls, objective: float, constraints: Sequence[float]) -> "Constrained":
+    def __new__(
+        cls, objective: float, constraints: Sequence[float], metrics: Metrics | None = None
+    ) -> Self:
         violation = sum(value for value in constraints if value > 0)
         rank = min(objective, INFEASIBLE / 2)
         if violation:
             bounded = min(max(violation, LEAST_VIOLATION), MOST_VIOLATION)
             rank = 2 * INFEASIBLE * bounded / LEAST_VIOLATION
-        cost = super().__new__(cls, rank)
+        cost = super().__new__(cls, rank, metrics or {})
         cost.objective, cost.constraints = objective, tuple(constraints)
         return cost
 
-    def __reduce__(self) -> tuple[type, tuple[float, tuple[float, ...]]]:
-        return Constrained, (self.objective, self.constraints)
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Constrained, (self.objective, self.constraints, self.metrics)
 
 
-def particulars(cost: float) -> dict[str, Any]:
-    """What its value alone does not tell, as JSON."""
-    if not isinstance(cost, Constrained):
-        return {}
-    return {"objective": cost.objective, "constraints": list(cost.constraints)}
+def objective_of(cost: float) -> float:
+    """Without the penalty for breaking a constraint."""
+    return cost.objective if isinstance(cost, Constrained) else float(cost)
+
+
+def metrics_of(cost: float) -> Metrics:
+    return cost.metrics if isinstance(cost, Measured) else {}
+
+
+def with_metrics(cost: float, metrics: Metrics) -> float:
+    if isinstance(cost, Constrained):
+        return Constrained(cost.objective, cost.constraints, metrics)
+    return Measured(cost, metrics) if metrics else cost
+
+
+def error_of(cost: float) -> str:
+    """Of a cost that is not finite."""
+    return cost.error if isinstance(cost, Failure) else f"a cost was {cost}"
+
+
+def findings_of(best: float) -> Findings:
+    """What the value of the best cost does not tell."""
+    if not isinstance(best, Constrained):
+        return Findings(metrics=metrics_of(best))
+    return Findings(0, None, best.objective, list(best.constraints), best.metrics)
 
 
 def pack(costs: Sequence[float]) -> NDArray[np.float64]:
-    """For storage. Under constraints, a row has the objective and then their values."""
+    """For storage. Under constraints, a row has the objective and then their values. No metrics."""
     finite = next((cost for cost in costs if cost < math.inf), None)
     if not isinstance(finite, Constrained):
         return np.array(costs, dtype=float)

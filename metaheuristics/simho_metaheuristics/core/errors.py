@@ -28,6 +28,13 @@ def require(holds: object, key: str, value: object, allowed: str) -> None:
         raise SettingError(key, value, allowed)
 
 
+def check_range(settings: object, keys: Iterable[str], low: float, high: float) -> None:
+    """Of some fields of a dataclass."""
+    for key in keys:
+        value = vars(settings)[key]
+        require(low <= value <= high, key, value, f"a number from {low:,} to {high:,}")
+
+
 def unknown(what: str, name: str, known: Iterable[str], prefix: str = "") -> InputError:
     """An error for a mistyped name, with the nearest valid one."""
     names = sorted(known)

@@ -2,15 +2,32 @@
 
 import bisect
 import math
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Sequence
 from copy import copy
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from simho_metaheuristics.core.costs import pack, particulars, unpack
-from simho_metaheuristics.core.protocols import Checkpoint, Evaluated, Problem, Progress, Solution
+from simho_metaheuristics.core.costs import (
+    Failure,
+    error_of,
+    findings_of,
+    pack,
+    unpack,
+    with_metrics,
+)
+from simho_metaheuristics.core.info import evaluate, info_of
+from simho_metaheuristics.core.protocols import (
+    Checkpoint,
+    Evaluated,
+    Findings,
+    Observer,
+    Problem,
+    Progress,
+    Run,
+    Solution,
+)
 
 Search: TypeAlias = Generator[Sequence[Solution], list[float], None]
 """Yields batches of candidates, and is sent their costs. It ends when it has converged.
@@ -23,28 +40,22 @@ MAX_FIRST_FAILURES = 20
 COST = itemgetter(1)
 
 
-def evaluate(problem: Problem, batch: Sequence[Solution]) -> Iterable[float]:
-    """A problem with `costs(solutions)` gets the whole batch, and may work on it in parallel."""
-    costs = getattr(problem, "costs", None)
-    return costs(batch) if costs else map(problem.cost, batch)
-
-
-class SearchRun:
+class SearchRun(Run):
     """Restored by replaying its tape of costs, so no evaluation is paid for twice."""
 
     breakable = True
-    """Its checkpoint is valid even after an interruption within `advance`."""
 
     def __init__(self, problem: Problem, search: Search) -> None:
-        self._problem, self._search = problem, search
+        self._problem, self._info, self._search = problem, info_of(problem), search
+        self._observer: Observer | None = None
         self._tape: list[float] = []
         self._batch: Sequence[Solution] | None = None
         self._batch_start = 0
         self._converged = False
         self._elite: list[Evaluated] = []
-        self._elite_size = NOISY_ELITE if getattr(problem, "noisy", False) else ELITE
+        self._elite_size = NOISY_ELITE if self._info.noisy else ELITE
         self._to_beat = math.inf
-        self._sequential = getattr(problem, "parallel", 1) == 1
+        self._sequential = self._info.parallel == 1
         self._failures, self._error = 0, ""
 
     def advance(self, evaluations: int) -> Progress:
@@ -54,22 +65,24 @@ class SearchRun:
             if len(batch) == 1 and self._sequential:  # the short way, for local searches
                 self._record(solution := batch[0], problem.cost(solution))
             else:
-                for solution, cost in zip(batch, evaluate(problem, batch), strict=True):
+                for solution, cost in zip(batch, evaluate(problem, self._info, batch), strict=True):
                     self._record(solution, cost)
         score = float(self._elite[0].cost) if self._elite else math.inf
         return Progress(len(tape), score, self._converged)
 
     def ready(self) -> int:
-        """How many evaluations could run at the same time now."""
         count = len(self.pending())
-        return count and getattr(self._problem, "width", int)(count)
+        return count and self._info.width(count)
+
+    def watch(self, observer: Observer) -> None:
+        self._observer = observer
 
     def elite(self) -> Sequence[Evaluated]:
         return list(self._elite)
 
-    def details(self) -> dict[str, Any]:
-        details = {"failures": self._failures, "error": self._error} if self._failures else {}
-        return details | (particulars(self._elite[0].cost) if self._elite else {})
+    def findings(self) -> Findings:
+        best = findings_of(self._elite[0].cost if self._elite else math.inf)
+        return best._replace(failures=self._failures, error=self._error or None)
 
     def checkpoint(self) -> Checkpoint:
         return {
@@ -77,10 +90,12 @@ class SearchRun:
             "error": self._error,
             "elite": [copy(best.solution) for best in self._elite],
             "elite_costs": pack([best.cost for best in self._elite]),
+            "metrics": self.findings().metrics,
         }
 
     def restore(self, checkpoint: Checkpoint) -> None:
         tape, self._error = unpack(checkpoint["tape"]), checkpoint["error"]
+        observer, self._observer = self._observer, None  # it has seen these
         while (done := len(self._tape)) < len(tape):
             if not len(batch := self.pending(len(tape) - done)):
                 break
@@ -93,6 +108,9 @@ class SearchRun:
         faithful = all(np.array_equal(old.solution, new.solution) for old, new in pairs)
         if not faithful or len(self._tape) < len(tape):
             self._tape, self._elite, self._converged = tape, elite, True
+        for solution, cost in self._elite[:1]:
+            self._elite[0] = Evaluated(solution, with_metrics(cost, checkpoint.get("metrics", {})))
+        self._observer = observer
 
     def pending(self, most: int = 10**9) -> Sequence[Solution]:
         """The candidates that wait for their costs. None after convergence."""
@@ -118,11 +136,13 @@ class SearchRun:
     def _record(self, solution: Solution, cost: float) -> None:
         if not math.isfinite(cost):
             self._failures += 1
-            self._error = self._error or getattr(cost, "error", f"a cost was {cost}")
-            cost = math.inf
+            self._error = self._error or error_of(cost)
+            cost = cost if isinstance(cost, Failure) else math.inf
         elif cost < self._to_beat:
             self._admit(solution, cost)
-        self._tape.append(cost)
+        self._tape.append(cost if cost < math.inf else math.inf)
+        if self._observer:
+            self._observer(solution, cost)
 
     def _admit(self, solution: Solution, cost: float) -> None:
         elite = self._elite

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.domains import Box
-from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import check_range, require
 from simho_metaheuristics.core.populations import PopulationBased
 from simho_metaheuristics.core.search import Search
 
-Array = NDArray[np.float64]
 MAX_BARREN = 50
 """Generations in a row without a new point, after which the run has converged."""
 
@@ -26,9 +25,7 @@ class GeneticAlgorithm(PopulationBased):
     def __post_init__(self) -> None:
         super().__post_init__()
         require(0 <= self.crossover <= 1, "crossover", self.crossover, "a number from 0 to 1")
-        for key in ("crossover_index", "mutations", "mutation_index"):
-            value = getattr(self, key)
-            require(0 <= value <= 1000, key, value, "a number from 0 to 1,000")
+        check_range(self, ("crossover_index", "mutations", "mutation_index"), 0, 1000)
 
     def evolve(self, box: Box, members: np.ndarray, rng: Generator) -> Search:
         size = len(members)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import check_range
 from simho_metaheuristics.core.jit import hot, inlined
 from simho_metaheuristics.walks.acceptance import Setbacks, observe, tolerance
 from simho_metaheuristics.walks.heuristic import WalkHeuristic
@@ -94,7 +94,7 @@ class HyperHeuristic(WalkHeuristic):
             "temperature": 1000,
             "patience": 1000,
         }.items():
-            require(0 <= getattr(self, name) <= most, name, getattr(self, name), f"0 to {most}")
+            check_range(self, [name], 0, most)
 
     def tables(self, problem: Any) -> tuple[Table, Table]:
         """The pheromone is a running share of the uses that improved the solution."""

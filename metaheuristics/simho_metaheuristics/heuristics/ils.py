@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import check_range, require
 from simho_metaheuristics.core.jit import hot
 from simho_metaheuristics.walks.acceptance import Setbacks, observe, tolerance
 from simho_metaheuristics.walks.heuristic import WalkHeuristic
@@ -49,5 +49,4 @@ class IteratedLocalSearch(WalkHeuristic):
         require(
             1 <= self.strength <= MAX_STRENGTH, "strength", self.strength, f"1 to {MAX_STRENGTH}"
         )
-        for name in ("temperature", "patience"):
-            require(0 <= getattr(self, name) <= 1000, name, getattr(self, name), "0 to 1000")
+        check_range(self, ("temperature", "patience"), 0, 1000)

@@ -10,40 +10,27 @@ import numpy as np
 from numpy.random import Generator
 
 from simho_metaheuristics.core.errors import require
-from simho_metaheuristics.core.populations import check_population
-from simho_metaheuristics.core.protocols import Run, Solution
-from simho_metaheuristics.core.search import Search, SearchRun
-from simho_metaheuristics.walks.choices import ChoiceHeuristic, Choices
-
-USUAL_POPULATION = 10
+from simho_metaheuristics.core.protocols import Solution
+from simho_metaheuristics.core.search import Search
+from simho_metaheuristics.walks.choices import Choices, Colony
 
 
 @dataclass(frozen=True)
-class PopulationACO(ChoiceHeuristic):
+class PopulationACO(Colony):
     """The pheromone is that of a few stored solutions: the best ant of each of the latest
     generations, and the best of all. Nothing evaporates; a solution takes its share with it."""
 
-    population: int | None = None
     archive: int = 3
     elitism: float = 0.5
     novelty: float = 5.0
-    beta: float = 3.0
 
     def __post_init__(self) -> None:
-        check_population(self.population, 1)
+        super().__post_init__()
         require(1 <= self.archive <= 1000, "archive", self.archive, "1 to 1000")
         require(0 <= self.elitism <= 1, "elitism", self.elitism, "a share from 0 to 1")
-        require(0.01 <= self.novelty <= 10**6, "novelty", self.novelty, "0.01 to 10^6")
-        require(0 <= self.beta <= 20, "beta", self.beta, "0 to 20")
 
-    def usual_population(self, problem: Any) -> int:
-        return USUAL_POPULATION
-
-    def start(self, problem: Any, initial: Sequence[Solution], rng: Generator) -> Run:
-        return SearchRun(problem, self._search(self.choices(problem), initial, rng))
-
-    def _search(self, choices: Choices, initial: Sequence[Solution], rng: Generator) -> Search:
-        count, appeal = self.population or USUAL_POPULATION, choices.closeness**self.beta
+    def search(self, choices: Choices, initial: Sequence[Solution], rng: Generator) -> Search:
+        count, appeal = self.size, choices.closeness**self.beta
         stored: deque[Any] = deque()
         tally, elite, least = np.zeros(appeal.shape), np.zeros(appeal.shape, bool), math.inf
         ants = list(initial) or choices.build(appeal, count, rng)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from simho_metaheuristics.core.domains import Box
-from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import check_range
 from simho_metaheuristics.core.populations import PopulationBased, collapsed, first_population
 from simho_metaheuristics.core.search import Search
 
@@ -23,8 +23,7 @@ class ParticleSwarm(PopulationBased):
     def __post_init__(self) -> None:
         super().__post_init__()
         for key, most in (("inertia", 1), ("cognitive", 4), ("social", 4)):
-            value = getattr(self, key)
-            require(0 <= value <= most, key, value, f"a number from 0 to {most}")
+            check_range(self, [key], 0, most)
 
     def evolve(self, box: Box, members: np.ndarray, rng: Generator) -> Search:
         size = len(members)

@@ -1,10 +1,10 @@
 """What a point promises, given a model's normal belief about its cost. Higher is better."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import erfcx, log_ndtr, ndtr
 
-Array = NDArray[np.float64]
+from simho_metaheuristics.core.arrays import Array
+
 Slopes = tuple[Array, Array, Array]
 """Values, and their derivatives in the mean and in the deviation."""
 

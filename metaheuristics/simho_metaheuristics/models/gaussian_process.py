@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.linalg.lapack import dpotri
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
-Array = NDArray[np.float64]
+from simho_metaheuristics.core.arrays import Array
+from simho_metaheuristics.models.matern import LEAST_EXPONENT, matern
 
 FEATURES = 512
 """Waves in a sample of the prior."""
@@ -33,13 +33,9 @@ class Kernel:
         """The covariances, and s such that their gradient in b is s (a - b) / lengths²."""
         squares = cdist(a / self.lengths, b / self.lengths, "sqeuclidean")
         if self.smooth:
-            # Bounded, as arithmetic on subnormal numbers is very slow.
-            values = self.signal * np.exp(np.maximum(-0.5 * squares, -80))
+            values = self.signal * np.exp(np.maximum(-0.5 * squares, LEAST_EXPONENT))
             return values, values
-        r = np.sqrt(5 * squares)
-        decay = self.signal * np.exp(np.maximum(-r, -80))
-        linear = (1 + r) * decay
-        return linear + 5 / 3 * squares * decay, 5 / 3 * linear if wanted else linear
+        return matern(squares, self.signal, wanted)
 
 
 class GaussianProcess:

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.random import Generator
 from scipy.optimize import Bounds, minimize
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.models.acquisition import (
     Slopes,
     log_expected_improvement,
     log_probability_below,
 )
-from simho_metaheuristics.models.gaussian_process import Array, GaussianProcess
+from simho_metaheuristics.models.gaussian_process import GaussianProcess
 from simho_metaheuristics.models.surrogate import Models
 
 CANDIDATES, STARTS, STEPS = 128, 2, 20

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.costs import INFEASIBLE, pack
+from simho_metaheuristics.core.info import info_of
 from simho_metaheuristics.core.protocols import Solution
+from simho_metaheuristics.models.design import latin_hypercube
 from simho_metaheuristics.models.gaussian_process import (
-    Array,
     GaussianProcess,
     Kernel,
     fit_kernel,
@@ -39,7 +41,7 @@ class Surrogate:
     """Points are in the unit cube. Kernels are fitted again as the data grow."""
 
     def __init__(self, problem: Any, smooth: bool) -> None:
-        self._problem, self._smooth = problem, smooth
+        self._problem, self._info, self._smooth = problem, info_of(problem), smooth
         self.points: list[Array] = []
         self.costs: list[float] = []
         self._seen: set[bytes] = set()
@@ -55,8 +57,7 @@ class Surrogate:
     def design(self, initial: Sequence[Solution], count: int, rng: Generator) -> list[Solution]:
         """The initial points, and a Latin hypercube of the rest."""
         box, missing = self._problem.domain, max(count - len(initial), 0)
-        cells = rng.random((missing, box.size)).argsort(axis=0)
-        return [*initial, *box.from_unit((cells + rng.random(cells.shape)) / max(missing, 1))]
+        return [*initial, *box.from_unit(latin_hypercube(missing, box.size, rng))]
 
     def add(self, solutions: Sequence[Solution], costs: Sequence[float]) -> None:
         points = [self._snapped(solution) for solution in solutions]
@@ -69,7 +70,7 @@ class Surrogate:
         for candidate in candidates:
             solution = self._problem.domain.from_unit(candidate)
             key = self._snapped(solution).tobytes()
-            if key not in self._seen or getattr(self._problem, "noisy", False):
+            if key not in self._seen or self._info.noisy:
                 self._seen.add(key)
                 return solution
         return None
@@ -87,7 +88,7 @@ class Surrogate:
         columns[0] = _warped(columns[0], self._warp)[0]
         fitted = [self._model(index, x, y) for index, y in enumerate(columns)]
         centre, target = x[0], float(columns[0][0]) if ranks[best] < INFEASIBLE else None
-        if target is not None and getattr(self._problem, "noisy", False):
+        if target is not None and self._info.noisy:
             means = np.where(ranks[kept] < INFEASIBLE, fitted[0].predict(x)[0], np.inf)
             centre, target = x[means.argmin()], float(means.min())
         if pending:
@@ -125,8 +126,8 @@ class Surrogate:
 
     def _snapped(self, solution: Solution) -> Array:
         """On a mixed problem, all points that stand for one configuration are the same point."""
-        if hasattr(self._problem, "snap"):
-            return np.asarray(self._problem.snap(solution))
+        if self._info.snap:
+            return np.asarray(self._info.snap(solution))
         return np.asarray(self._problem.domain.to_unit(np.asarray(solution)))
 
 

@@ -23,7 +23,6 @@ class BBOB:
         self._arguments = function, dimension, instance
         self._function: Any = ioh.get_problem(function, instance, dimension, ioh.ProblemClass.BBOB)
         self.name = f"bbob-f{function}-{dimension}d-i{instance}"
-        self.size = dimension
         self.domain = Box(np.full(dimension, -5.0), np.full(dimension, 5.0))
         self.optimum = float(self._function.optimum.y)
         """For reports only."""

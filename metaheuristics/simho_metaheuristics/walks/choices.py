@@ -3,6 +3,8 @@
 A row is one decision: the value of a bit, the item at a position, or the city after a city.
 """
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -11,15 +13,18 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from simho_metaheuristics.core.domains import Bits
-from simho_metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.errors import InputError, check_range
 from simho_metaheuristics.core.jit import Stream, below, hot, new_stream, uniform
-from simho_metaheuristics.core.protocols import Solution
+from simho_metaheuristics.core.populations import check_population
+from simho_metaheuristics.core.protocols import Run, Solution
+from simho_metaheuristics.core.search import Search, SearchRun
 from simho_metaheuristics.problems.tsp.construction import weighted_tours
 from simho_metaheuristics.problems.tsp.static import TSP
 from simho_metaheuristics.walks.heuristic import USUAL_LENGTH
 
 Table = NDArray[np.float64]
 
+USUAL_POPULATION = 10
 MAX_ITEMS = 2000
 """Of a permutation that is no tour, whose table has a row and a column for each."""
 
@@ -57,6 +62,33 @@ class ChoiceHeuristic:
             choices = (Values if isinstance(problem.domain, Bits) else Places)(problem.domain.size)
         choices.build(choices.closeness, 0, np.random.default_rng(0))  # compiles
         return choices
+
+
+@dataclass(frozen=True, kw_only=True)
+class Colony(ChoiceHeuristic, ABC):
+    """A population that builds its solutions from weights on the choices."""
+
+    population: int | None = None
+    novelty: float
+    beta: float = 3.0
+
+    def __post_init__(self) -> None:
+        check_population(self.population, 1)
+        check_range(self, ["novelty"], 0.01, 10**6)
+        check_range(self, ["beta"], 0, 20)
+
+    @property
+    def size(self) -> int:
+        return self.population or USUAL_POPULATION
+
+    def usual_population(self, problem: Any) -> int:
+        return USUAL_POPULATION
+
+    def start(self, problem: Any, initial: Sequence[Solution], rng: Generator) -> Run:
+        return SearchRun(problem, self.search(self.choices(problem), initial, rng))
+
+    @abstractmethod
+    def search(self, choices: Choices, initial: Sequence[Solution], rng: Generator) -> Search: ...
 
 
 @dataclass(frozen=True)

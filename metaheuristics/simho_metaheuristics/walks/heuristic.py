@@ -9,7 +9,15 @@ import numpy as np
 from numpy.random import Generator
 
 from simho_metaheuristics.core.jit import as_record
-from simho_metaheuristics.core.protocols import Checkpoint, Evaluated, Progress, Run, Solution
+from simho_metaheuristics.core.protocols import (
+    Checkpoint,
+    Evaluated,
+    Findings,
+    Progress,
+    Run,
+    SizesPopulation,
+    Solution,
+)
 from simho_metaheuristics.core.search import SearchRun
 from simho_metaheuristics.problems.bpp.problem import BinPacking
 from simho_metaheuristics.problems.tsp.static import TSP
@@ -41,8 +49,8 @@ class WalkHeuristic:
     def start(self, problem: Any, initial: Sequence[Solution], rng: Generator) -> Run:
         self.check(problem)
         params: Any = self
-        if getattr(params, "population", 0) is None:
-            params = replace(params, population=params.usual_population(problem))
+        if isinstance(self, SizesPopulation) and self.population is None:
+            params = replace(params, population=self.usual_population(problem))
         steer, memory, tables = type(params).steer, self.memory(), params.tables(problem)
         if has_delta_moves(problem):
             run = PackingRun if isinstance(problem, BinPacking) else CompiledRun
@@ -56,7 +64,7 @@ def has_delta_moves(problem: Any) -> bool:
     return isinstance(problem, TSP | BinPacking)
 
 
-class CompiledRun:
+class CompiledRun(Run):
     """Counts moves, of which the problem says how many make an evaluation.
 
     An action is never cut short. What it overdraws is taken from the next slice.
@@ -114,8 +122,8 @@ class PackingRun(CompiledRun):
         self._evaluations = int(self._walk.now["begun"]) // self._problem.moves_per_evaluation + 1
         return Progress(self._evaluations, progress.score, True)
 
-    def details(self) -> dict[str, Any]:
+    def findings(self) -> Findings:
         if not self._evaluations:
-            return {}
+            return Findings()
         now = self._walk.now
-        return dict(self._problem.details(int(now["best_used"]), int(now["placements"])))
+        return self._problem.findings(int(now["best_used"]), int(now["placements"]))

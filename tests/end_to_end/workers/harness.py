@@ -11,6 +11,7 @@ from pathlib import Path
 
 import optuna
 
+from simho_storage.batched import BatchedStorage
 from simho_storage.database import Database
 from tuner.app import cli
 from tuner.runtime.stored import StoredStudy
@@ -109,7 +110,7 @@ def read(url="sqlite:///simho.db", name=None):
     """The study's history, and its Optuna trials."""
     with Database(url, create=False) as database:
         stored = StoredStudy.choose(database, name)
-        study = optuna.load_study(study_name=stored.name, storage=database.optuna_storage())
+        study = optuna.load_study(study_name=stored.name, storage=BatchedStorage(database))
         return stored.history(), study.trials
 
 

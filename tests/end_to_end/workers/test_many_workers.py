@@ -14,6 +14,7 @@ import pytest
 import tuner
 from benchmarks.workers.chaos import chaos
 from benchmarks.workers.databases import Cluster, postgres_programs
+from simho_storage.batched import BatchedStorage
 from simho_storage.database import Database
 from simho_storage.engines import parse_url
 from tests.end_to_end.workers.harness import SOLVE, costs, held, hold, read, release, states, until
@@ -163,7 +164,7 @@ def test_submitit_jobs_share_one_study_and_write_no_password(start, url, name):
     assert [result["cost"] for result in results] == [min(costs())] * 2 and len(costs()) == 9
     with Database(url) as database:
         stored = StoredStudy.open(database, name).description
-        attributes = [study.user_attrs for study in database.optuna_storage().get_all_studies()]
+        attributes = [study.user_attrs for study in BatchedStorage(database).get_all_studies()]
     assert password not in f"{stored} {attributes}" and any(Path().rglob("*.pkl"))
     for path in filter(Path.is_file, Path().rglob("*")):
         assert password.encode() not in path.read_bytes(), path

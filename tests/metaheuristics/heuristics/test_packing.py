@@ -85,7 +85,7 @@ def test_every_packing_is_valid(heuristic, problem):
     for index, weight in zip(bins, problem.weights.tolist(), strict=True):
         loads[index] += weight
     assert max(loads.values()) <= problem.capacity and len(loads) == progress.score
-    assert ("conclusion" in run.details()) == (len(loads) == problem.lower_bound)
+    assert bool(run.findings().conclusion) == (len(loads) == problem.lower_bound)
 
 
 @each([greedy.ModifiedBestFit(), *SEARCHES])
@@ -113,7 +113,7 @@ def test_slices_do_not_change_where_a_run_concludes(heuristic):
     )
     for _ in range(400):
         progress = run.advance(3)
-    assert progress == whole.advance(1200) and run.details() == whole.details()
+    assert progress == whole.advance(1200) and run.findings() == whole.findings()
 
 
 def test_solve_ends_at_the_bound():

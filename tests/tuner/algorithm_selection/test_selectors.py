@@ -12,7 +12,7 @@ from simho_metaheuristics.core.errors import InputError
 from tuner.algorithm_selection.evaluation import cross_validate, family_folds, instance_folds
 from tuner.algorithm_selection.methods import METHODS
 from tuner.algorithm_selection.portfolio import complementary, diverse, performance2vec
-from tuner.algorithm_selection.records import Described, Record, scenario_of
+from tuner.algorithm_selection.records import Described, RunRecord, scenario_of
 from tuner.algorithm_selection.saved import Saved
 from tuner.algorithm_selection.schedule import Step, play
 from tuner.algorithm_selection.selector import AlgorithmSelector, Settings
@@ -24,7 +24,9 @@ LEARNERS = ["auto", "blend", *METHODS.keys() - {"single_best"}]
 def scenario(features, costs, **more):
     features, costs = np.array(features, float), np.array(costs, float)
     names = [f"i{row:04}" for row in range(len(costs))]
-    records = [Record(names[row], "abcdefgh"[a], cost) for (row, a), cost in np.ndenumerate(costs)]
+    records = [
+        RunRecord(names[row], "abcdefgh"[a], cost) for (row, a), cost in np.ndenumerate(costs)
+    ]
     described = Described(names, [f"f{column}" for column in range(features.shape[1])], features)
     return scenario_of(records, described, **more)
 

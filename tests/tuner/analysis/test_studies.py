@@ -13,15 +13,17 @@ import pytest
 import tuner
 from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.problems.tsp.dynamic import Schedule
+from simho_storage.batched import BatchedStorage
 from simho_storage.database import Database
 from tuner.analysis.report.page import Chart
-from tuner.analysis.study.importance import influences
+from tuner.analysis.study.importance import importances
 from tuner.analysis.study.progress import curves_of
 from tuner.analysis.study.report import study_page
+from tuner.analysis.study.snapshot import Snapshot
 from tuner.analysis.study.tracking import Detection, replay, stored_problem
-from tuner.app.build.snapshots import read_snapshot
 from tuner.app.dashboard.figures import with_figures
 from tuner.core.protocols import NothingSucceededError
+from tuner.runtime.stored import StoredStudy
 
 URL = "sqlite:///simho.db"
 HOSTILE = '=1+1 <script>alert("x")</script> $\\input{a}$ & _b'
@@ -80,13 +82,16 @@ def test_a_curve_is_exact_at_round_budgets(strategy, database):
 
     keys = {"strategy": strategy, "heuristic": "random_search", "storage": URL, "study": "s"}
     tuner.solve(height, bounds=[(-5, 5)] * 3, evaluations=900, maximize=True, **keys)
-    (curve,), budgets = curves_of(read_snapshot(database, "s")), [1, 25, 200, 700, len(seen)]
+    (curve,), budgets = (
+        curves_of(Snapshot.of(StoredStudy.open(database, "s"))),
+        [1, 25, 200, 700, len(seen)],
+    )
     assert (-curve.at(budgets)).tolist() == [max(seen[:budget]) for budget in budgets]
 
 
 def test_replayed_runs_are_the_runs_of_the_study(small, database):
     result = tuner.launch("run", [*small, "repeats=3", "seed=7"])
-    study = read_snapshot(database, result.study)
+    study = Snapshot.of(StoredStudy.open(database, result.study))
     traces = [replay(stored_problem(study.problem), result.params, 7, n) for n in range(3)]
     assert [trace.score for trace in traces] == result.scores
     assert traces[0].lengths[[19, 29, 39]].mean() == pytest.approx(result.scores[0])
@@ -110,7 +115,7 @@ def test_importance_follows_the_target_and_its_conditions(database):
         return 10 if params["kind"] == "plain" else params["knob"]
 
     tuner.tune(target, space, runs=120, sampler="random", repeats=1, storage=URL, study="s")
-    (found,) = influences(read_snapshot(database, "s"))
+    (found,) = importances(Snapshot.of(StoredStudy.open(database, "s")))
     shares = {found.label(axes): share for axes, share in found.effects.items()}
     assert shares["kind"] > 0.8 > 0.005 > shares["idle"]
 
@@ -121,7 +126,7 @@ def test_configurations_that_raced_on_different_instances_are_comparable(databas
 
     space = {"x": {"low": 0, "high": 1}}
     tuner.tune(target, space, runs=60, instances=[1, 30, 900], storage=URL, study="s")
-    study = read_snapshot(database, "s")
+    study = Snapshot.of(StoredStudy.open(database, "s"))
     ratios = [mean / (1 + attempt.params["x"]) for attempt, mean in study.configurations]
     assert len(ratios) > 10
     assert ratios == pytest.approx([ratios[0]] * len(ratios), rel=0.01)
@@ -151,7 +156,9 @@ def test_failed_and_empty_studies_give_a_page(database):
     assert "script" not in page.tags
     assert "Convergence" not in page.text
 
-    database.create("empty", False, read_snapshot(database, "failed").description)
+    database.create(
+        "empty", False, Snapshot.of(StoredStudy.open(database, "failed")).description.stored()
+    )
     assert tuner.launch("report", ["empty"]).answer == "This study has no attempts yet."
 
 
@@ -189,7 +196,7 @@ def test_the_dashboard_gets_figures(small, database):
     from optuna_dashboard import wsgi
 
     tuner.launch("run", [*small, "repeats=2"])
-    storage = database.optuna_storage()
+    storage = BatchedStorage(database)
     request = {"PATH_INFO": "/api/studies/1"}
     setup_testing_defaults(request)
     app = with_figures(wsgi(storage), database, storage, patience=None)

@@ -7,9 +7,9 @@ import pytest
 
 import tuner
 from simho_metaheuristics.core.errors import InputError
-from tuner.app.api.launch import Invocation
 from tuner.app.build.strategies import load_strategy
 from tuner.app.commands.solve import prepare
+from tuner.app.config.invocation import Invocation
 from tuner.app.config.keys import Config
 from tuner.selectors import controllers
 

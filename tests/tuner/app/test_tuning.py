@@ -274,7 +274,7 @@ def test_the_command_line_checks_a_function_and_reads_a_space_file():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"target": lambda params: 0}, "three arguments"),
+        ({"target": lambda params, a, b, c: 0}, "nothing is left for `c`"),
         ({"space": None}, "space=None"),
         ({"instances": "nowhere/*.cnf"}, "gives none"),
         ({"initial": [{"x": 2}]}, "initial.0.x=2"),

@@ -3,7 +3,8 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from benchmarks.workers.workload import Constant
+from benchmarks.workers.workload import Constant, Nothing
+from simho_metaheuristics.core.info import ProblemInfo
 from simho_metaheuristics.core.space import Space
 from simho_storage.database import Database
 from simho_storage.memory import MemoryBackend
@@ -14,11 +15,6 @@ from tuner.goals.solve.goal import Solve
 from tuner.runtime.journal import Journal
 from tuner.runtime.pace import Pace
 from tuner.runtime.worker import Worker
-
-
-@dataclass
-class Parallel:
-    parallel: int
 
 
 @dataclass
@@ -51,13 +47,13 @@ def test_slices_are_as_wide_as_the_problem_and_each_is_saved():
     with Database("sqlite:///a.db") as database:
         study = Study(database.create("s", False, {}))
         run = Batches([0.0], 1.0, 0.0, study=study)
-        attempt = work(study, run, Parallel(4), 25)
+        attempt = work(study, run, Nothing(ProblemInfo(parallel=4)), 25)
     assert run.slices == [(size, size, True) for size in (4, 4, 2, 4, 4, 2, 4, 1)]
     assert attempt.spent == 25 and attempt.curve[-1] == (25, 1.0)
 
 
 def test_marks_fall_on_round_budgets_of_the_study():
-    attempt = work(Study(MemoryBackend()), Constant([0.0], 1.0, 0.0), None, 100)
+    attempt = work(Study(MemoryBackend()), Constant([0.0], 1.0, 0.0), Nothing(), 100)
     steps = sorted(step for step, _ in [*attempt.curve, *attempt.marks])
     assert steps == [*range(1, 9), 10, 15, 16, 20, 25, 30, 32, 40, 50, 60, 64, 70, 80, 100]
 

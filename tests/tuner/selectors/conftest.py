@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from simho_metaheuristics.core.domains import Box
-from simho_metaheuristics.core.protocols import Evaluated, Progress
+from simho_metaheuristics.core.protocols import Evaluated, Progress, Run
 from simho_metaheuristics.core.space import Space
 from simho_storage.memory import MemoryBackend
 from simho_storage.study import Study
@@ -23,7 +23,7 @@ from tuner.runtime.worker import Worker
 
 
 @dataclass
-class ScriptedRun:
+class ScriptedRun(Run):
     """Its script is given the run, and returns its score. It may set `end` and `limit`."""
 
     script: Any

@@ -65,7 +65,7 @@ def test_it_adapts_all_four_components_and_says_why():
     assert len({tuple(history.points(attempt)[0]) for attempt in attempts}) > 4
     resumed = {attempt.parent for attempt in attempts}
     assert any(not a.converged and a.number not in resumed for a in attempts[:-8])
-    assert all(0 < len(attempt.notes["why"]) < 140 for attempt in attempts)
+    assert all(0 < len(attempt.why) < 140 for attempt in attempts)
 
 
 def test_a_worker_that_joins_late_decides_as_the_first_would():

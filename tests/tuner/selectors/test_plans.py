@@ -102,7 +102,7 @@ def test_metamax_starts_a_run_each_round_and_resumes_only_undominated_ones(play)
     history = play("metamax", lambda run: run.luck + 20 / run.evaluations, 4000)
     latest, widths = {}, []
     for attempts in rounds(history)[:-1]:
-        if "catches up" not in attempts[0].notes["why"]:
+        if "catches up" not in attempts[0].why:
             assert sum(a.parent is None for a in attempts) == 1
             stepped = [latest[a.run] for a in attempts if a.parent is not None]
             assert not latest or min(latest.values(), key=lambda a: a.score) in stepped
@@ -117,7 +117,7 @@ def test_metamax_starts_a_run_each_round_and_resumes_only_undominated_ones(play)
 
 def test_metamax_lets_a_new_leader_catch_up(play):
     history = play("metamax", lambda run: run.luck, 4000)
-    caught_up = [a for a in history.attempts[:-1] if "catches up" in a.notes["why"]]
+    caught_up = [a for a in history.attempts[:-1] if "catches up" in a.why]
     assert caught_up
     for attempt in caught_up:
         longest = max(a.evaluations for a in history.attempts[: attempt.number])

@@ -8,7 +8,7 @@ from tuner.core.scope import HeuristicSpec
 from tuner.core.standings import Standings
 from tuner.core.tasks import TaskOrder, TuningScope
 from tuner.selectors.racing import model
-from tuner.selectors.racing.run_table import Evidence
+from tuner.selectors.racing.run_table import RunTable
 from tuner.stats.elimination import friedman_survivors, t_survivors
 
 
@@ -23,29 +23,29 @@ def search():
             standing.values[task] = standing.params["x"] + rng.normal()
             runs.append((standing, task))
     encoding = Encoding(scope.heuristics)
-    return Evidence(runs, scope, encoding), encoding
+    return RunTable(runs, scope, encoding), encoding
 
 
 def test_the_model_equals_a_plain_process_over_all_runs(search):
-    evidence, encoding = search
-    hyper = model.fit(evidence, encoding)
-    basis = model.Basis(encoding.points(evidence.standings), encoding)
+    table, encoding = search
+    hyper = model.fit(table, encoding)
+    basis = model.Basis(encoding.points(table.standings), encoding)
     prior = basis.covariance(basis, hyper) + hyper.quirk * np.eye(9)
-    same_task, same_instance = (np.equal.outer(c, c) for c in (evidence.task, evidence.instance))
+    same_task, same_instance = (np.equal.outer(c, c) for c in (table.task, table.instance))
     effects = hyper.task_effect * same_task + model.INSTANCE_EFFECT * same_instance
-    cross = prior[:, evidence.config]
-    whole = cross[evidence.config] + hyper.noise * (np.eye(len(effects)) + effects)
-    expected = cross @ np.linalg.solve(whole, evidence.scores)
-    assert model.Model(evidence, encoding, hyper).means == pytest.approx(expected, abs=1e-6)
+    cross = prior[:, table.config]
+    whole = cross[table.config] + hyper.noise * (np.eye(len(effects)) + effects)
+    expected = cross @ np.linalg.solve(whole, table.scores)
+    assert model.Model(table, encoding, hyper).means == pytest.approx(expected, abs=1e-6)
 
 
 def test_the_gradient_of_the_likelihood(search):
-    evidence, encoding = search
-    basis = model.Basis(encoding.points(evidence.standings), encoding)
+    table, encoding = search
+    basis = model.Basis(encoding.points(table.standings), encoding)
 
     def misfit(logs):
         hyper = model.Hyperparameters.from_logs(logs, 0.3)
-        return model.misfit(hyper, basis, model.Estimates(evidence, 0.3))
+        return model.misfit(hyper, basis, model.Estimates(table, 0.3))
 
     logs = np.random.default_rng(1).normal(size=encoding.size + 4)
     numeric = optimize.approx_fprime(logs, lambda point: misfit(point)[0], 1e-6)

@@ -78,7 +78,7 @@ def test_smoothing_stays_near_the_best_solution_and_its_model_beats_its_samples(
         for attempt, start in zip(history.attempts[1:], starts_of(history)[1:], strict=True):
             best = min(history.attempts[: attempt.number], key=lambda earlier: earlier.cost)
             assert np.linalg.norm(start - history.elite(best)[0].solution) <= 0.15 * 2**0.5
-            kind = "sample" if "sample" in attempt.notes["why"] else "model"
+            kind = "sample" if "sample" in attempt.why else "model"
             gains[kind].append(attempt.cost - best.cost)
     assert np.median(gains["model"]) < np.median(gains["sample"])
 
@@ -90,6 +90,6 @@ def test_soar_learns_which_starts_end_well(play):
 
 def test_global_local_narrows_its_regions_around_the_best_starts(play):
     history = play("global_local", funnel, 160)
-    sizes = [float(a.notes["why"].split()[-4]) for a in history.attempts[1:]]
+    sizes = [float(a.why.split()[-4]) for a in history.attempts[1:]]
     assert min(sizes) < 0.05 and max(sizes) > 0.2
     assert history.best.cost < 0.03**2

@@ -7,8 +7,8 @@ from scipy import stats
 
 from tuner.analysis.comparison.curves import Curve, areas, mean_curve
 from tuner.core.milestones import milestones
+from tuner.stats.friedman import Friedman
 from tuner.stats.rank_tests import (
-    friedman,
     holm,
     kruskal,
     rank_sums,
@@ -58,9 +58,11 @@ def test_runs_needed_is_where_separate_samples_begin_to_differ(methods):
 
 def test_friedman_agrees_with_scipy_and_with_demsars_table():
     table = np.random.default_rng(0).integers(0, 6, (14, 4)).astype(float)
-    found = friedman(table, 0.05)
-    assert found[:2] == pytest.approx(tuple(stats.friedmanchisquare(*table.T)))
-    assert found.critical_difference == pytest.approx(2.569 * np.sqrt(4 * 5 / (6 * 14)), abs=1e-3)
+    found = Friedman(table)
+    assert (found.statistic, found.p) == pytest.approx(tuple(stats.friedmanchisquare(*table.T)))
+    assert found.critical_difference(0.05) == pytest.approx(
+        2.569 * np.sqrt(4 * 5 / (6 * 14)), abs=1e-3
+    )
 
 
 @given(st.lists(st.dictionaries(st.integers(2, 40), st.floats(-9, 9)), min_size=1, max_size=4))

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from tuner.analysis.comparison.contests import Comparison, Contest
 from tuner.analysis.comparison.curves import Curve, mean_curve, spaced
 from tuner.analysis.report.page import (
     GREY,
     INK,
-    Array,
     Axis,
     Chart,
     Label,
@@ -17,10 +17,10 @@ from tuner.analysis.report.page import (
     Panel,
     Points,
     colours,
-    counted,
     is_wide,
     value_axis,
 )
+from tuner.core.wording import counted
 
 MAX_PANELS, MAX_DOTS, POINTS = 24, 200, 60
 
@@ -112,7 +112,11 @@ def critical_difference(comparison: Comparison) -> Chart | None:
     if not (friedman := comparison.friedman):
         return None
     ranked = sorted(zip(friedman.ranks, comparison.methods, strict=True))
-    k, reach, colour = len(ranked), friedman.critical_difference, colours(comparison.methods)
+    k, reach, colour = (
+        len(ranked),
+        friedman.critical_difference(comparison.protocol.alpha),
+        colours(comparison.methods),
+    )
     marks: list[Line | Label] = [Line([1, k], [0, 0], GREY, width=1)]
     for tick in range(1, k + 1, -(-k // 15)):
         marks += [Line([tick] * 2, [0, 0.2], GREY, width=1), Label(tick, 0.6, str(tick), "center")]

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError, require
 from tuner.analysis.comparison.curves import Curve, Runs, areas, mean_curve, spaced
-from tuner.analysis.report.page import Array
 from tuner.core.milestones import milestones
 from tuner.stats import rank_tests
+from tuner.stats.friedman import Friedman
 
 MAX_METHODS, MAX_PAPER_POINTS = 100, 100_000
 USUAL_BUDGETS = 5
@@ -83,7 +84,7 @@ class Contest:
             "methods": dict(
                 zip(self.methods, map(self._figures, self.methods, self.finals), strict=True)
             ),
-            "kruskal": {key: kruskal and getattr(kruskal, key) for key in ("h", "p", "effect")},
+            "kruskal": {key: kruskal and kruskal._asdict()[key] for key in ("h", "p", "effect")},
             "pairs": pairs,
         }
 
@@ -140,10 +141,10 @@ class Comparison:
         self.contests = {name: Contest(own, runs, self.protocol) for name, own in curves.items()}
         self.shared = [c for c in self.contests.values() if c.methods == self.methods]
         """The instances on which every method ran."""
-        self.friedman = None
+        self.friedman: Friedman | None = None
         if len(self.shared) > 1 and len(self.methods) > 1:
             means = np.array([[finals.mean() for finals in c.finals] for c in self.shared])
-            self.friedman = rank_tests.friedman(means, self.protocol.alpha)
+            self.friedman = Friedman(means)
 
     @cached_property
     def first(self) -> float:
@@ -188,8 +189,12 @@ class Comparison:
                 for budget, best in self.best_by_budget.items()
             ],
             "friedman": friedman
-            and friedman._asdict()
-            | {"ranks": dict(zip(self.methods, friedman.ranks.tolist(), strict=True))},
+            and {
+                "statistic": friedman.statistic,
+                "p": friedman.p,
+                "ranks": dict(zip(self.methods, friedman.ranks.tolist(), strict=True)),
+                "critical_difference": friedman.critical_difference(self.protocol.alpha),
+            },
         }
 
     def _usual_budgets(self) -> list[float]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tuner.analysis.report.page import Array, Numbers
+from simho_metaheuristics.core.arrays import Array
+from tuner.analysis.report.page import Numbers
 
 COCO_TARGETS = np.logspace(2, -8, 51)
 """Regrets on BBOB. Below the last, a function counts as solved."""

@@ -13,11 +13,11 @@ from tuner.analysis.report.page import (
     Section,
     Strong,
     Table,
-    counted,
     listed,
     shown,
     value_axis,
 )
+from tuner.core.wording import counted
 from tuner.stats.rank_tests import runs_needed
 
 PAPER_WARNING = (
@@ -43,7 +43,10 @@ FIGURES = {
 def comparison_page(comparison: Comparison, title: str, repeat: Sequence[Block] = ()) -> Page:
     single, sizes = len(comparison.contests) == 1, _sizes(comparison)
     mean, curves = charts.mean_convergence(comparison), charts.convergence(comparison)
-    diagram, targets = charts.critical_difference(comparison), charts.targets(comparison)
+    diagram, targets = (
+        charts.critical_difference(comparison),
+        charts.targets(comparison),
+    )
     opening = curves if single else mean or targets
     facts = [
         ("Ranks first", comparison.ranking[0]),
@@ -194,9 +197,13 @@ def by_budget(comparison: Comparison) -> Table | None:
 
 def friedman(comparison: Comparison) -> str | None:
     test = comparison.friedman
-    return test and (
-        f"Friedman's test on the mean final values of {len(comparison.shared):,} instances: "
-        f"statistic {test.statistic:.3f}, p = {test.p:.3g}."
+    return (
+        None
+        if test is None
+        else (
+            f"Friedman's test on the mean final values of {len(comparison.shared):,} instances: "
+            f"statistic {test.statistic:.3f}, p = {test.p:.3g}."
+        )
     )
 
 
@@ -242,7 +249,11 @@ def _behind(comparison: Comparison) -> list[str]:
     if not test or test.p >= comparison.protocol.alpha:
         return []
     behind = dict(zip(comparison.methods, test.ranks - test.ranks.min(), strict=True))
-    return [method for method in comparison.ranking if behind[method] > test.critical_difference]
+    return [
+        method
+        for method in comparison.ranking
+        if behind[method] > test.critical_difference(comparison.protocol.alpha)
+    ]
 
 
 def _p(p: float | None, comparison: Comparison) -> Any:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
 Numbers = Sequence[float] | NDArray[Any]
 
 PALETTE = (
@@ -196,10 +195,6 @@ def _common_format(values: Sequence[Any], digits: int) -> str:
     if all(size % 1 == 0 for size in sizes):
         decimals = 0
     return f",.{decimals}f" if most < 9 and least > -6 and most - least <= 4 else ""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(names: Sequence[str]) -> str:

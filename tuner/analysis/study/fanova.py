@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import qmc
 from sklearn.ensemble import RandomForestRegressor
 
-from tuner.analysis.report.page import Array
+from simho_metaheuristics.core.arrays import Array
 
 TREES, MAX_LEAVES = 48, 400
 

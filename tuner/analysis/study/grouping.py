@@ -85,7 +85,7 @@ def _choices(study: Snapshot, names: Names) -> dict[str, str]:
     if label == "optuna":
         targets = [json.loads(v) for k, v in _flattened(strategy) if k[-1] == "_target_"]
         label = "+".join(names[target] for target in targets if target in names) or label
-    heuristics = [*study.description["spaces"]]
+    heuristics = [*study.description.spaces]
     many = f"{len(heuristics)} heuristics"
     return {"heuristic": listed(heuristics) if len(heuristics) < 4 else many, "strategy": label}
 

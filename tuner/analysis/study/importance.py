@@ -1,32 +1,32 @@
 """Which parameters of each heuristic matter, and how."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from statistics import median_low
-from typing import Any
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.parameters import Parameter
-from simho_metaheuristics.core.space import Params, Space
-from tuner.analysis.report.page import Array, is_wide
+from simho_metaheuristics.core.space import Params
+from tuner.analysis.report.page import is_wide
 from tuner.analysis.study.snapshot import Snapshot, is_usable
 from tuner.core.attempt import Attempt
+from tuner.core.encoding import unit_point
 
 MIN_CONFIGURATIONS, MAX_CONFIGURATIONS, MAX_CELLS = 10, 4000, 60_000
 BINS, PAIRED = 20, 10
 WORST_SHARE = 0.1
 """Scores are heavy-tailed, so this share is capped, or a few disasters would explain it all."""
 
-Trial = tuple[Params, float]
+Scored = tuple[Params, float]
 
 
 @dataclass
-class Influence:
+class Importance:
     heuristic: str
     parameters: dict[str, Parameter]
     """Those that varied."""
@@ -63,18 +63,18 @@ class Influence:
         return " × ".join(self.names[axis] for axis in axes)
 
 
-def influences(study: Snapshot) -> list[Influence]:
+def importances(study: Snapshot) -> list[Importance]:
     """Of each heuristic with enough different configurations, the most successful first."""
     by_heuristic: dict[str, list[Attempt]] = defaultdict(list)
     for attempt in study.history.attempts:
         if attempt.finished and not attempt.held_out:
             by_heuristic[attempt.heuristic].append(attempt)
     order = sorted(by_heuristic, key=lambda name: min(a.score for a in by_heuristic[name]))
-    found = (_influence(study, name, by_heuristic[name]) for name in order)
-    return [influence for influence in found if influence]
+    found = (_importance(study, name, by_heuristic[name]) for name in order)
+    return [importance for importance in found if importance]
 
 
-def _influence(study: Snapshot, name: str, attempts: Sequence[Attempt]) -> Influence | None:
+def _importance(study: Snapshot, name: str, attempts: Sequence[Attempt]) -> Importance | None:
     if name not in study.history.scope.heuristics:  # its settings were changed by force
         return None
     space = study.history.scope.heuristics[name].space
@@ -85,7 +85,9 @@ def _influence(study: Snapshot, name: str, attempts: Sequence[Attempt]) -> Influ
         trials, length = _runs(attempts)
     most = min(MAX_CONFIGURATIONS, max(MAX_CELLS // max(space.size, 1), 200))
     picks = np.random.default_rng(0).permutation(len(trials))[:most]
-    x = np.array([_unit(space, trials[pick][0]) for pick in picks]).reshape(len(picks), space.size)
+    x = np.array([unit_point(space, trials[pick][0]) for pick in picks]).reshape(
+        len(picks), space.size
+    )
     varied = [len(set(column[~np.isnan(column)])) > 1 for column in x.T]
     if len(picks) < MIN_CONFIGURATIONS or not any(varied):
         return None
@@ -99,10 +101,10 @@ def _influence(study: Snapshot, name: str, attempts: Sequence[Attempt]) -> Influ
     parameters = {
         n: space.parameters[n] for n, used in zip(space.free, varied, strict=True) if used
     }
-    return Influence(name, parameters, x[:, varied], y, log, length)
+    return Importance(name, parameters, x[:, varied], y, log, length)
 
 
-def _runs(attempts: Sequence[Attempt]) -> tuple[list[Trial], int | None]:
+def _runs(attempts: Sequence[Attempt]) -> tuple[list[Scored], int | None]:
     """Runs of different lengths are compared at their median length."""
     runs: dict[int, list[Attempt]] = defaultdict(list)
     for attempt in attempts:
@@ -115,16 +117,6 @@ def _runs(attempts: Sequence[Attempt]) -> tuple[list[Trial], int | None]:
         scores = [s for attempt in run for at, s in attempt.curve if at <= length and is_usable(s)]
         trials += [(run[0].params, score) for score in scores[-1:]]
     return trials, length
-
-
-def _unit(space: Space, params: Params) -> list[float]:
-    def place(parameter: Parameter, value: Any) -> float:
-        """A schedule may leave the search space."""
-        if value is None and parameter.numeric:
-            return math.nan
-        return parameter.to_unit(parameter.nearest(value, params), params)
-
-    return [place(space.parameters[n], params[n]) if n in params else math.nan for n in space.free]
 
 
 def _bins(parameter: Parameter) -> int:

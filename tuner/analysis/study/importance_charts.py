@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.parameters import Parameter
 from tuner.analysis.report.page import (
     BLUE,
     GREY,
     ORANGE,
     PERCENT,
-    Array,
     Axis,
     Bars,
     Block,
@@ -24,7 +24,7 @@ from tuner.analysis.report.page import (
     shown,
     value_axis,
 )
-from tuner.analysis.study.importance import MIN_CONFIGURATIONS, Influence, influences
+from tuner.analysis.study.importance import MIN_CONFIGURATIONS, Importance, importances
 from tuner.analysis.study.snapshot import Snapshot
 
 MAX_BARS, MAX_PANELS, MAX_DOTS, DETAILED = 8, 8, 250, 3
@@ -33,15 +33,17 @@ TRUSTED = 0.1
 
 
 def parameter_blocks(study: Snapshot) -> list[Block]:
-    found = influences(study)
-    trusted = [influence for influence in found if influence.model.explained >= TRUSTED]
+    found = importances(study)
+    trusted = [importance for importance in found if importance.model.explained >= TRUSTED]
     blocks: list[Block] = []
     if trusted:
         blocks += [_verdict(trusted[0]), importance_chart(trusted)]
-    for influence in trusted[:DETAILED]:
-        blocks += [_dependence(influence, study.value_name)]
-        blocks += _interactions(influence, study.value_name)
-    if noisy := [influence.heuristic for influence in found if influence.model.explained < TRUSTED]:
+    for importance in trusted[:DETAILED]:
+        blocks += [_dependence(importance, study.value_name)]
+        blocks += _interactions(importance, study.value_name)
+    if noisy := [
+        importance.heuristic for importance in found if importance.model.explained < TRUSTED
+    ]:
         blocks.append(
             f"No importance is given for {', '.join(noisy)}: the parameters predict less than "
             f"{TRUSTED:.0%} of the variance in unseen results. Chance decides more, or the "
@@ -55,20 +57,20 @@ def parameter_blocks(study: Snapshot) -> list[Block]:
     return [*blocks, _table(trusted)] if trusted else blocks
 
 
-def importance_chart(found: Sequence[Influence]) -> Chart:
+def importance_chart(found: Sequence[Importance]) -> Chart:
     panels, rows = [], 0
-    for influence in found:
-        effects = [e for e in influence.effects.items() if len(e[0]) == 1 or e[1] >= 0.01][
+    for importance in found:
+        effects = [e for e in importance.effects.items() if len(e[0]) == 1 or e[1] >= 0.01][
             :MAX_BARS
         ]
         bars = Bars(
-            [influence.label(axes) for axes, _ in effects],
+            [importance.label(axes) for axes, _ in effects],
             [share for _, share in effects],
             [BLUE if len(axes) == 1 else ORANGE for axes, _ in effects],
         )
         title = (
-            f"{influence.heuristic}: {len(influence.y):,} results, R² "
-            f"{influence.model.explained:.2f}"
+            f"{importance.heuristic}: {len(importance.y):,} results, R² "
+            f"{importance.model.explained:.2f}"
         )
         panels.append(Panel([bars], Axis("share of the variance", percent=True), Axis(), title))
         rows = max(rows, len(effects))
@@ -77,83 +79,85 @@ def importance_chart(found: Sequence[Influence]) -> Chart:
         "pair adds in orange. R² says how well the forest behind it predicts results that it has "
         "not seen. Failures are left out, and the worst tenth of the scores is capped."
     )
-    if logged := [influence.heuristic for influence in found if influence.log]:
+    if logged := [importance.heuristic for importance in found if importance.log]:
         caption += f" The scores of {listed(logged)} span decades, so their logarithm is explained."
     return Chart("importance", caption, panels, min(len(panels), 2), 0.7 + 0.24 * rows)
 
 
-def _verdict(influence: Influence) -> str:
-    axes, share = next(iter(influence.effects.items()))
+def _verdict(importance: Importance) -> str:
+    axes, share = next(iter(importance.effects.items()))
     return (
-        f"In {influence.heuristic}, {influence.label(axes)} matters most: it accounts for "
+        f"In {importance.heuristic}, {importance.label(axes)} matters most: it accounts for "
         f"{share:.0%} of the variance that the parameters explain."
     )
 
 
-def _dependence(influence: Influence, value: str) -> Chart:
+def _dependence(importance: Importance, value: str) -> Chart:
     panels: list[Panel] = []
     rng = np.random.default_rng(0)
-    for (axis,) in [axes for axes in influence.effects if len(axes) == 1][:MAX_PANELS]:
-        parameter, mean = influence.parameters[influence.names[axis]], influence.dependence(axis)
-        active = np.flatnonzero(~np.isnan(influence.x[:, axis]))[:MAX_DOTS]
-        x, centres = _values(parameter, influence.x[active, axis]), _centres(influence, axis)
+    for (axis,) in [axes for axes in importance.effects if len(axes) == 1][:MAX_PANELS]:
+        parameter, mean = importance.parameters[importance.names[axis]], importance.dependence(axis)
+        active = np.flatnonzero(~np.isnan(importance.x[:, axis]))[:MAX_DOTS]
+        x, centres = _values(parameter, importance.x[active, axis]), _centres(importance, axis)
         if not parameter.numeric:
             x = x + rng.uniform(-0.15, 0.15, len(x))
-        dots = Points(x, influence.y[active], GREY, size=3.5, opacity=0.5)
+        dots = Points(x, importance.y[active], GREY, size=3.5, opacity=0.5)
         curve = (
             Line(centres, mean, width=2.2)
             if parameter.numeric
             else Points(centres, mean, size=9, opacity=1)
         )
-        y = value_axis(value, influence.log)
+        y = value_axis(value, importance.log)
         panels.append(
-            Panel([dots, curve], _axis(influence, axis), y, "" if panels else influence.heuristic)
+            Panel([dots, curve], _axis(importance, axis), y, "" if panels else importance.heuristic)
         )
-    when = f" after {influence.length:,} evaluations" if influence.length else ""
+    when = f" after {importance.length:,} evaluations" if importance.length else ""
     caption = (
-        f"Partial dependence of {influence.heuristic}{when}: the prediction as one parameter "
+        f"Partial dependence of {importance.heuristic}{when}: the prediction as one parameter "
         "varies, averaged over all others. Grey dots are results; where there are few, it is a "
         "guess."
     )
     columns = 3 if len(panels) in (3, 5, 6) else 4 if len(panels) > 2 else 2
-    return Chart(f"dependence_{influence.heuristic}", caption, panels, columns, 2.1, shared_y=True)
+    return Chart(f"dependence_{importance.heuristic}", caption, panels, columns, 2.1, shared_y=True)
 
 
-def _interactions(influence: Influence, value: str) -> list[Block]:
-    pairs = [axes for axes, share in influence.effects.items() if len(axes) == 2 and share >= 0.02]
+def _interactions(importance: Importance, value: str) -> list[Block]:
+    pairs = [axes for axes, share in importance.effects.items() if len(axes) == 2 and share >= 0.02]
     label = value_axis(value, False).label
     panels = [
         Panel(
             [
                 Surface(
-                    _centres(influence, a),
-                    _centres(influence, b),
-                    influence.dependence(a, b),
+                    _centres(importance, a),
+                    _centres(importance, b),
+                    importance.dependence(a, b),
                     label,
                 )
             ],
-            _axis(influence, a),
-            _axis(influence, b),
+            _axis(importance, a),
+            _axis(importance, b),
         )
         for a, b in pairs[:2]
     ]
-    caption = f"Partial dependence of {influence.heuristic} on the pairs that interact most."
-    return [Chart(f"interactions_{influence.heuristic}", caption, panels, 2, 2.8)] if panels else []
+    caption = f"Partial dependence of {importance.heuristic} on the pairs that interact most."
+    return (
+        [Chart(f"interactions_{importance.heuristic}", caption, panels, 2, 2.8)] if panels else []
+    )
 
 
-def _table(found: Sequence[Influence]) -> Table:
+def _table(found: Sequence[Importance]) -> Table:
     rows = [
-        [influence.heuristic, influence.label(axes), share]
-        for influence in found
-        for axes, share in influence.effects.items()
+        [importance.heuristic, importance.label(axes), share]
+        for importance in found
+        for axes, share in importance.effects.items()
         if share >= 0.01
     ]
     header = ["heuristic", "parameters", "share"]
     return Table("importance", "Each effect of at least 1%.", header, rows, {"share": PERCENT})
 
 
-def _centres(influence: Influence, axis: int) -> Array:
-    bins, parameter = influence.bins[axis], influence.parameters[influence.names[axis]]
+def _centres(importance: Importance, axis: int) -> Array:
+    bins, parameter = importance.bins[axis], importance.parameters[importance.names[axis]]
     if parameter.type == "int" and not parameter.dependent and parameter.count != bins:
         low, high = parameter.bounds({})  # unrounded, so that no two bins share a place
         parameter = Parameter("float", low - 0.5, high + 0.5, parameter.log)
@@ -170,9 +174,9 @@ def _values(parameter: Parameter, units: Array) -> Array:
     )
 
 
-def _axis(influence: Influence, axis: int) -> Axis:
-    name = influence.names[axis]
-    parameter = influence.parameters[name]
+def _axis(importance: Importance, axis: int) -> Axis:
+    name = importance.names[axis]
+    parameter = importance.parameters[name]
     if parameter.dependent:
         return Axis(f"{name}, within its range", percent=True)
     names = [shown(choice) if choice is not None else "null" for choice in parameter.choices]

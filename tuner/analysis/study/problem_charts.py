@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.space import Params
 from tuner.analysis.report.page import (
     BLUE,
@@ -15,7 +16,6 @@ from tuner.analysis.report.page import (
     INK,
     ORANGE,
     PERCENT,
-    Array,
     Axis,
     Block,
     Chart,
@@ -23,10 +23,10 @@ from tuner.analysis.report.page import (
     Panel,
     Points,
     Table,
-    counted,
     shown,
 )
 from tuner.analysis.study.snapshot import Snapshot
+from tuner.core.wording import counted
 
 if TYPE_CHECKING:
     from simho_metaheuristics.problems.tsp.dynamic import Schedule

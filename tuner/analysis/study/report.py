@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 from simho_metaheuristics.core.space import Params
 from tuner.analysis.comparison import charts as comparison_charts
 from tuner.analysis.comparison.contests import Comparison
-from tuner.analysis.report.page import Block, Code, Page, Section, Table, counted, shown
+from tuner.analysis.report.page import Block, Code, Page, Section, Table, shown
 from tuner.analysis.study import search_charts
 from tuner.analysis.study.grouping import runs_of
 from tuner.analysis.study.importance_charts import parameter_blocks
@@ -20,6 +20,7 @@ from tuner.analysis.study.problem_charts import change_blocks, packing_chart, to
 from tuner.analysis.study.progress import leads, positions
 from tuner.analysis.study.snapshot import Snapshot, is_usable
 from tuner.core.attempt import Attempt
+from tuner.core.wording import counted
 
 MAX_SOLUTION = 20_000
 
@@ -69,12 +70,12 @@ def study_page(study: Snapshot, command: str | None = None) -> Page:
 
 
 def repeat_blocks(studies: Sequence[Snapshot]) -> list[Block]:
-    versions = dict.fromkeys(pair for s in studies for pair in s.description["versions"].items())
+    versions = dict.fromkeys(pair for s in studies for pair in s.description.versions.items())
     blocks: list[Block] = [
         "Versions: " + ", ".join(f"{name} {number}" for name, number in versions) + "."
     ]
     first = studies[0]
-    if len(studies) == 1 and (summary := first.description.get("summary")) and first.result:
+    if len(studies) == 1 and (summary := first.description.summary) and first.result:
         blocks.append(Code(f"What simho {first.command} printed", "\n".join(summary), True))
     title = "Settings" + ("" if len(studies) == 1 else f" of {first.name}")
     text = _yaml({**first.settings, "budget": first.budget})
@@ -106,7 +107,9 @@ def _solved(study: Snapshot) -> Answer | None:
     cost, noun = result.get("cost", study.sign * best.cost), "cost" if study.sign > 0 else "value"
     text = f"The best {noun}{'' if result else ' so far'} on {_name(study)} is {shown(cost)}"
     averaged = (
-        f", as a mean of {result['samples']:,} evaluations" if result.get("samples", 1) > 1 else ""
+        f", as a mean of {result['samples']:,} evaluations"
+        if (result.get("samples") or 1) > 1
+        else ""
     )
     text += f"{_gap(study, cost)}{averaged}, found by {best.heuristic}."
     facts = [(f"Best {noun}", shown(cost)), *_interval(result), *_optimum(study)]

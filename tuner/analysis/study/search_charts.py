@@ -4,15 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from tuner.analysis.report.page import (
     BLUE,
     GREY,
     INK,
     PERCENT,
-    Array,
     Axis,
     Bars,
     Block,
@@ -23,13 +24,13 @@ from tuner.analysis.report.page import (
     Points,
     Table,
     colours,
-    counted,
     is_wide,
     value_axis,
 )
 from tuner.analysis.study.progress import leads, positions
 from tuner.analysis.study.snapshot import Snapshot, is_usable
 from tuner.core.attempt import Attempt
+from tuner.core.wording import counted
 
 MAX_DOTS, MAX_STEPS, MAX_CAUSES, SLICES = 2000, 1000, 10, 40
 
@@ -118,16 +119,17 @@ def budget(study: Snapshot) -> list[Block]:
     attempts = [attempt for attempt in study.history.attempts if attempt.spent]
     by_heuristic = len({attempt.heuristic for attempt in attempts}) > 1
     kind = "heuristic" if by_heuristic or len({a.stage for a in attempts}) == 1 else "stage"
+    group_of = attrgetter(kind)
     groups: dict[str, list[Attempt]] = defaultdict(list)
     for attempt in attempts:
-        groups[getattr(attempt, kind)].append(attempt)
+        groups[group_of(attempt)].append(attempt)
     spent = {name: sum(attempt.spent for attempt in own) for name, own in groups.items()}
     if not (total := sum(spent.values())):
         return []
     names = sorted(groups, key=lambda name: -spent[name]) if by_heuristic else [*groups]
     scores: dict[str, list[float]] = defaultdict(list)
     for attempt, score in _results(study):
-        scores[getattr(attempt, kind)].append(score)
+        scores[group_of(attempt)].append(score)
     rows = [
         [name, spent[name], spent[name] / total, *_figures(groups[name], scores[name], study.sign)]
         for name in names
@@ -192,7 +194,7 @@ def failures(study: Snapshot) -> list[Block]:
     attempts = study.history.attempts
     causes: dict[tuple[str, str], list[Attempt]] = defaultdict(list)
     for attempt in attempts:
-        if attempt.state == "failed" or attempt.details.get("error"):
+        if attempt.state == "failed" or attempt.findings.error:
             causes[attempt.heuristic, re.sub(r"\d[\d.e+-]*", "0", _cause(attempt))].append(attempt)
     states = Counter[str](attempt.state for attempt in attempts)
     words = {"failed": "failed", "lost": "lost their worker", "interrupted": "were interrupted"}
@@ -219,7 +221,7 @@ def failures(study: Snapshot) -> list[Block]:
 
 
 def _error(attempt: Attempt) -> str:
-    return str(attempt.error or attempt.details.get("error") or "no message").strip()
+    return str(attempt.error or attempt.findings.error or "no message").strip()
 
 
 def _cause(attempt: Attempt) -> str:

@@ -3,17 +3,22 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.costs import INFEASIBLE
 from tuner.analysis.comparison.curves import COCO_TARGETS, Curve
-from tuner.analysis.report.page import Array, Numbers
+from tuner.analysis.report.page import Numbers
 from tuner.analysis.study.levels import Levels
 from tuner.core.attempt import Attempt
+from tuner.core.description import Description
 from tuner.core.history import History
 from tuner.core.standings import Standings
+
+if TYPE_CHECKING:  # comparing tables does without SQLAlchemy
+    from tuner.runtime.stored import StoredStudy
 
 RELATIVE_KINDS = ("tsp", "dtsp", "bpp")
 """Problems whose field measures a cost in parts of the optimum."""
@@ -22,41 +27,44 @@ RELATIVE_KINDS = ("tsp", "dtsp", "bpp")
 @dataclass(frozen=True)
 class Snapshot:
     name: str
-    description: Mapping[str, Any]
+    description: Description
     history: History
     workers: int = 0
     """Those at work on it now."""
 
+    @classmethod
+    def of(cls, stored: "StoredStudy") -> Self:
+        """Its solutions are read on demand, so the database must stay open."""
+        return cls(stored.name, stored.description, stored.history(), len(stored.study.workers()))
+
     @property
     def command(self) -> str:
-        return str(self.description["command"])
+        return self.description.command
 
     @property
     def settings(self) -> Mapping[str, Any]:
-        return self.description["settings"]
+        return self.description.settings
 
     @property
     def problem(self) -> Mapping[str, Any]:
-        return self.description["problem"]
+        return self.description.problem
 
     @property
     def unit(self) -> str:
-        return str(self.description["unit"])
+        return self.description.unit
 
     @property
     def budget(self) -> dict[str, float]:
-        """Under the user's keys."""
-        limits = self.description["budget"].items()
-        return {self.unit if key == "units" else key: limit for key, limit in limits if limit}
+        return self.description.limits
 
     @property
     def sign(self) -> int:
-        return -1 if self.description["maximize"] else 1
+        return self.description.objectives.sign
 
     @property
     def result(self) -> Mapping[str, Any]:
         """The answer of the last worker that ended, unless the study has gone on since."""
-        result = self.description.get("result") or {}
+        result = self.description.result or {}
         return result if result.get("spent", {}).get(self.unit) == self.history.spent else {}
 
     @cached_property

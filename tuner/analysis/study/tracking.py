@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.space import Params
 from simho_metaheuristics.heuristics.hsppbo import HSPPBO
 from simho_metaheuristics.heuristics.hsppbo.run import HSPPBORun
 from simho_metaheuristics.problems.tsp.distances import Distances
 from simho_metaheuristics.problems.tsp.dynamic import DynamicTSP, Schedule
-from tuner.analysis.report.page import Array
 from tuner.core.scope import Scope
 
 WINDOW = 5

@@ -16,8 +16,8 @@ from hydra.errors import HydraException
 from omegaconf import DictConfig
 
 from simho_metaheuristics.core.errors import InputError
-from tuner.app.config.catalog import CONF
 from tuner.core.protocols import NothingSucceededError
+from tuner.core.trees import CONF
 
 T = TypeVar("T")
 

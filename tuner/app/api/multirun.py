@@ -9,12 +9,14 @@ from pathlib import Path
 
 from simho_metaheuristics.core.errors import InputError
 from simho_storage.errors import StorageError
-from tuner.app.api.launch import Invocation, output_path, prepare, write_output
 from tuner.app.api.launchers import inherited, launch_jobs, uses_submitit
+from tuner.app.build.jobs import output_path, prepare, write_output
+from tuner.app.config.invocation import Invocation
 from tuner.app.config.overrides import sweep_of
-from tuner.app.words.terminal import Terminal, counted
+from tuner.app.words.terminal import Terminal
 from tuner.core.protocols import NothingSucceededError
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result, StudyResult
+from tuner.core.wording import counted
 
 MAX_JOBS = 100_000
 WORKER_KEY = "worker"
@@ -35,7 +37,10 @@ class Sweep:
             result = prepare(_with_storage(self.jobs[index]).config())(terminal)
         except (InputError, StorageError, NothingSucceededError) as error:
             return error, []  # the other jobs go on
-        result["overrides"] = self.labels[index]
+        if isinstance(result, StudyResult):
+            result = replace(result, overrides=self.labels[index])
+        else:
+            result = Fields(result, overrides=self.labels[index])
         write_output(folder / "result.json", result)
         return result, terminal.said
 

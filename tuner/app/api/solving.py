@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from simho_metaheuristics.adapters.functions import load_function
-from tuner.app.build.databases import MEMORY
-from tuner.app.commands.solve import prepare
-from tuner.app.config.catalog import Catalog
-from tuner.app.config.keys import Config
+from tuner.app.api.keywords import Choice, config_of
+from tuner.app.build.solving import solve_job
 from tuner.app.words.terminal import Terminal
-from tuner.core.result import Result, as_json
-
-Choice = str | Mapping[str, Any] | None
+from tuner.core.results import SolveResult
+from tuner.core.spec import MEMORY
+from tuner.goals.solve.spec import SolveSpec
 
 
 def solve(
@@ -25,6 +23,7 @@ def solve(
     space: Mapping[str, Any] | None = None,
     forbidden: Sequence[str] | None = None,
     maximize: bool = False,
+    objectives: Mapping[str, str] | None = None,
     start: Any = None,
     constraints: Any = None,
     noisy: bool = False,
@@ -42,54 +41,51 @@ def solve(
     force: bool = False,
     settings: Mapping[str, Any] | None = None,
     config_dir: str | Path | None = None,
-) -> Result:
+) -> SolveResult:
     """Minimize `objective` over one of `bounds`, `permutation`, `bits` and `space`.
 
-    It is handed an array, or a dict for a `space`. `constraints` are functions whose values
-    must be at most 0. The first of `evaluations`, `seconds` and `attempts` to be reached ends
-    the search. `settings` takes any other key of `simho solve`, such as
+    It is handed an array, or a dict for a `space`, and returns its cost, or a mapping with
+    `cost` and any metrics. `constraints` are functions whose values must be at most 0. The first
+    of `evaluations`, `seconds` and `attempts` to be reached ends the search. `settings` takes
+    any other key of `simho solve`, such as
     `{"heuristic.de.params.population": 30}`.
 
-    The result has `cost`, `solution`, `feasible`, `heuristic`, `params`, `study` and `spent`.
     Without `storage`, nothing is kept; with it, the same call resumes the study.
     """
-    problem = {
+    spec = SolveSpec(
+        evaluations=evaluations,
+        seconds=seconds,
+        attempts=attempts,
+        maximize=maximize,
+        objectives=objectives,
+        noisy=noisy,
+        seed=seed,
+        workers=workers,
+        study=study,
+        storage=storage or MEMORY,
+        force=force,
+    )
+    arguments = {
         "objective": objective if storage else _undigested(objective),
         "bounds": bounds,
         "permutation": permutation,
         "bits": bits,
         "space": space,
         "forbidden": forbidden,
-        "maximize": maximize,
         "start": start,
         "constraints": constraints,
     }
-    keys = {
-        "budget.evaluations": evaluations,
-        "budget.seconds": seconds,
-        "budget.attempts": attempts,
-        "noisy": noisy or None,
-        "seed": seed,
-        "workers": workers,
-        "study": study,
-        "force": force,
-    }
-    assignments = {
-        "problem": "function",
-        **{f"problem.{key}": value for key, value in problem.items()},
-        **{key: as_json(value) if hasattr(value, "item") else value for key, value in keys.items()},
-        "heuristic": heuristic,
-        "strategy": strategy,
-        "sampler": sampler,
-        "pruner": pruner,
-        "storage.url": storage or MEMORY,
-    }
-    given = [(key, value) for key, value in assignments.items() if value is not None]
-    catalog = Catalog([config_dir] if config_dir else [])
-    config = Config("solve", [*given, *(settings or {}).items()], catalog)
-    job = prepare(config)
-    # Only a stored study keeps the text of its answer.
-    return (job if storage else replace(job, explain=lambda _: []))(Terminal(quiet=True))
+    config = config_of(
+        "solve",
+        settings,
+        config_dir,
+        problem={"name": "function"} | {k: v for k, v in arguments.items() if v is not None},
+        heuristic=heuristic,
+        strategy=strategy,
+        sampler=sampler,
+        pruner=pruner,
+    )
+    return solve_job(config.spec(spec), config)(Terminal(quiet=True))
 
 
 def _undigested(objective: Any) -> Any:

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from tuner.app.build.studies import MEMORY
-from tuner.app.commands.tune import prepare
-from tuner.app.config.catalog import Catalog
-from tuner.app.config.keys import Config
+from tuner.app.api.keywords import Choice, config_of
+from tuner.app.build.tuning import tune_or_check
 from tuner.app.words.terminal import Terminal
-from tuner.core.result import Result, as_json
+from tuner.core.results import TuneResult
+from tuner.core.spec import MEMORY
+from tuner.goals.tune.spec import TuneSpec
 
-Choice = str | Mapping[str, Any] | None
 InstanceList = str | Path | Iterable[Any] | None
 
 
@@ -27,6 +26,7 @@ def tune(
     forbidden: Sequence[str] | None = None,
     initial: Sequence[Mapping[str, Any]] | None = None,
     maximize: bool = False,
+    objectives: Mapping[str, str] | None = None,
     deterministic: bool = False,
     cutoff: float | None = None,
     problem: Choice = None,
@@ -43,51 +43,48 @@ def tune(
     storage: str | None = None,
     settings: Mapping[str, Any] | None = None,
     config_dir: str | Path | None = None,
-) -> Result:
+) -> TuneResult:
     """Find the configuration in `space` with the least mean of `target(params, instance, seed)`.
 
+    It may leave out `instance` or `seed`, and may return a mapping with `cost` and any metrics.
     `target` may also be a program's command. Without one, `heuristic` is tuned on `problem`.
     `space` is a mapping, or a PCS, YAML or irace file. `instances` may be any objects, a folder
     or a pattern. `runs` counts all calls of the target, validation included. With `cutoff`, the
     cost is a run time in seconds. `settings` takes any other key of `simho tune`.
 
-    The result has `params`, `validation`, `gain`, `ablation`, `study` and `spent`. Without
-    `storage`, nothing is kept; with it, the same call resumes the study.
+    Without `storage`, nothing is kept; with it, the same call resumes the study.
     """
-    keys = {
-        "target": target,
-        "space": space,
-        "instances": instances,
-        "test_instances": test_instances,
-        "forbidden": forbidden,
-        "initial": initial,
-        "maximize": maximize or None,
-        "deterministic": deterministic or None,
-        "runtime.cutoff": cutoff,
-        "problem": problem,
-        "heuristic": heuristic,
-        "strategy": strategy,
-        "sampler": sampler,
-        "pruner": pruner,
-        "repeats": repeats,
-        "budget.runs": runs,
-        "budget.seconds": seconds,
-        "budget.attempts": attempts,
-        "validation.runs": validation_runs,
-        "ablation.runs": ablation_runs,
-        "seed": seed,
-        "workers": workers,
-        "study": study,
-        "storage.url": storage or MEMORY,
-    }
-    return prepare(tune_config({**keys, **(settings or {})}, config_dir))(Terminal(quiet=True))
-
-
-def tune_config(keys: Mapping[str, Any], config_dir: str | Path | None = None) -> Config:
-    """A key whose value is None is left unset."""
-    given = [
-        (key, as_json(value) if getattr(value, "ndim", None) == 0 else value)
-        for key, value in keys.items()
-        if value is not None
-    ]
-    return Config("tune", given, Catalog([config_dir] if config_dir else []))
+    spec = TuneSpec(
+        target=target,
+        space=space,
+        instances=instances,
+        test_instances=test_instances,
+        forbidden=forbidden,
+        initial=initial,
+        maximize=maximize,
+        objectives=objectives,
+        deterministic=deterministic,
+        cutoff=cutoff,
+        repeats=repeats,
+        runs=runs,
+        seconds=seconds,
+        attempts=attempts,
+        validation_runs=validation_runs,
+        ablation_runs=ablation_runs or 0,
+        seed=seed,
+        workers=workers,
+        study=study,
+        storage=storage or MEMORY,
+    )
+    config = config_of(
+        "tune",
+        settings,
+        config_dir,
+        problem=problem,
+        heuristic=heuristic,
+        strategy=strategy,
+        sampler=sampler,
+        pruner=pruner,
+    )
+    # With the setting `check`, the fields are that check's.
+    return cast(TuneResult, tune_or_check(config.spec(spec), config)(Terminal(quiet=True)))

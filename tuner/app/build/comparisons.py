@@ -1,5 +1,6 @@
 """The comparison that a configuration describes."""
 
+from tuner.core.description import Description
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -14,10 +15,10 @@ from tuner.analysis.comparison.table_file import read_table
 from tuner.tables.numerals import MARKS
 from tuner.analysis.report.page import Block, Code, Page, Table
 from tuner.analysis.study.snapshot import Snapshot, common_measures
-from tuner.app.config.command_lines import command_line
+from tuner.app.config.overrides import command_line
 from tuner.app.config.keys import Config
 from tuner.runtime.fingerprint import class_name
-from tuner.app.config.instantiate import convert
+from tuner.core.conversion import convert
 from tuner.app.words.terminal import table
 
 TABLE_KEYS, STUDY_KEYS = ("columns", "maximize", "decimal"), ("studies", "axis", "storage")
@@ -53,7 +54,7 @@ class Compared:
 
 def load_comparison(config: Config) -> Compared:
     protocol, path = read_protocol(config), config.get("table", Path | None)
-    refuse(config, STUDY_KEYS if path else TABLE_KEYS, "with table=" if path else "without table=")
+    config.refuse(STUDY_KEYS if path else TABLE_KEYS, "with table=" if path else "without table=")
     keys = {"table", "studies", "axis", *TABLE_KEYS, *PROTOCOL_KEYS}
     given = {key: value for key, value in config.given.items() if key in keys}
     repeat: list[Block] = [Code("The command", command_line("compare", given))]
@@ -92,12 +93,6 @@ def listed(config: Config, key: str, kind: Any) -> list[Any]:
     return [convert(item, kind, key) for item in items]
 
 
-def refuse(config: Config, keys: Sequence[str], reason: str) -> None:
-    for key in keys:
-        if config.given.get(key) is not None:
-            raise InputError(f"{key} would have no effect {reason}")
-
-
 def printed(blocks: Sequence[Block]) -> list[str]:
     """The words and the tables, for a terminal."""
     lines: list[str] = []
@@ -119,12 +114,11 @@ def _table(config: Config, path: Path) -> Runs:
 
 def _studies(config: Config) -> tuple[list[Snapshot], int]:
     """Those asked for, or those like the newest; and how many others there are."""
-    from tuner.app.build.databases import open_database
-    from tuner.app.build.snapshots import snapshot_of
+    from tuner.app.build.databases import read_database
     from tuner.runtime.stored import StoredStudy
 
     patterns = listed(config, "studies", str)
-    with open_database(config, create=False) as database:
+    with read_database(config) as database:
         known = {study.name: study for study in StoredStudy.all(database)}
         names: dict[str, None] = {}
         for pattern in patterns or ["*"]:
@@ -138,11 +132,11 @@ def _studies(config: Config) -> tuple[list[Snapshot], int]:
             mixed = " and ".join(dict.fromkeys(kinds))
             raise InputError(f"studies={patterns}: expected studies of one kind, not {mixed}")
         alike = [study for study, kind in zip(stored, kinds, strict=True) if kind == kinds[-1]]
-        return list(map(snapshot_of, alike)), len(stored) - len(alike)
+        return list(map(Snapshot.of, alike)), len(stored) - len(alike)
 
 
-def _kind(description: dict[str, Any]) -> str:
-    return f"{description['command']} ({'max' if description['maximize'] else 'min'}imizing)"
+def _kind(description: Description) -> str:
+    return f"{description.command} ({'max' if description.objectives.maximize else 'min'}imizing)"
 
 
 def _runs(config: Config, studies: Sequence[Snapshot]) -> Runs:

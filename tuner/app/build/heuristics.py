@@ -1,5 +1,8 @@
 """The heuristics that a configuration describes, each with its search space."""
 
+from collections.abc import Sequence
+from simho_metaheuristics.core.protocols import Problem
+from tuner.core.scope import ChosenBy
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -9,9 +12,11 @@ from simho_metaheuristics.adapters.unit_cube import OnUnitCube
 from simho_metaheuristics.core.errors import InputError, SettingError, require, unknown
 from simho_metaheuristics.core.parameters import Parameter
 from simho_metaheuristics.core.space import Space
-from tuner.app.config.catalog import Tree
+from tuner.core.trees import Tree
 from tuner.app.config.keys import Config, Option
-from tuner.app.config.instantiate import call, own_source, resolve
+from tuner.app.config.instantiate import call
+from tuner.app.config.instantiate import own_source
+from tuner.app.config.instantiate import resolve
 from tuner.app.build.problems import LoadedProblem
 from tuner.app.build.strategies import preferred_heuristics
 from tuner.core.scope import HeuristicSpec
@@ -23,7 +28,8 @@ def load_heuristics(config: Config, loaded: LoadedProblem) -> dict[str, Heuristi
     """Those chosen, or else the problem's usual ones, or else all that suit it."""
     problem, chosen = loaded.problem, "heuristic" in config.choices
     given = config.given.get("heuristic", {})
-    usual = [] if chosen else _usual(config, loaded)
+    listed: tuple[Sequence[str], ChosenBy] = (), "user"
+    usual, chosen_by = listed if chosen else _usual(config, loaded)
     specs = {}
     for option in config.options("heuristic", usual):
         suits = set(option.values.get("suits", ()))
@@ -32,11 +38,11 @@ def load_heuristics(config: Config, loaded: LoadedProblem) -> dict[str, Heuristi
                 f"one that suits problem={loaded.kind}: {', '.join(suitable(config, problem))}"
             )
             raise SettingError("heuristic", option.name, allowed)
-        spec = _spec(option, given.get(option.name) or {})
+        spec = replace(_spec(option, given.get(option.name) or {}), chosen_by=chosen_by)
         if not problem.traits & suits:
             spec = replace(spec, factory=partial(_on_unit_cube, spec.factory))
         try:
-            getattr(spec.build(spec.space.default), "check", lambda _: None)(problem)
+            spec.check(problem)
         except InputError:
             if chosen or len(usual) == 1:
                 raise
@@ -46,7 +52,7 @@ def load_heuristics(config: Config, loaded: LoadedProblem) -> dict[str, Heuristi
     return specs
 
 
-def suitable(config: Config, problem: Any) -> list[str]:
+def suitable(config: Config, problem: Problem) -> list[str]:
     trees = {
         name: config.catalog.load("heuristic", name) for name in config.catalog.names("heuristic")
     }
@@ -54,9 +60,9 @@ def suitable(config: Config, problem: Any) -> list[str]:
     return [n for n, tree in trees.items() if traits & set(tree.get(n, tree).get("suits", ()))]
 
 
-def offered_traits(problem: Any) -> frozenset[str]:
+def offered_traits(problem: Problem) -> frozenset[str]:
     """A heuristic for boxes takes a mixed problem too, as a unit cube."""
-    return problem.traits | ({"box"} if "mixed" in problem.traits else set())
+    return frozenset(problem.traits) | ({"box"} if "mixed" in problem.traits else set())
 
 
 def describe_heuristics(specs: Mapping[str, HeuristicSpec]) -> Tree:
@@ -77,10 +83,12 @@ def source_of(spec: HeuristicSpec) -> str | None:
     return own_source(type(inner))
 
 
-def _usual(config: Config, loaded: LoadedProblem) -> list[str]:
+def _usual(config: Config, loaded: LoadedProblem) -> tuple[Sequence[str], ChosenBy]:
     """A preset may name the heuristics of its paper."""
     suiting, preferred = suitable(config, loaded.problem), preferred_heuristics(config)
-    return [n for n in suiting if n in preferred] or loaded.usual.get("heuristics") or suiting
+    if named := [name for name in suiting if name in preferred] or loaded.heuristics:
+        return named, "file"
+    return suiting, "suitability"
 
 
 def _on_unit_cube(factory: Any, /, **params: Any) -> OnUnitCube:

@@ -1,15 +1,22 @@
 """The problem that a configuration describes."""
 
-import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from simho_metaheuristics.adapters.digests import file_digest
 from simho_metaheuristics.core.errors import InputError
-from tuner.analysis.study.portraits import portrait
-from tuner.app.config.catalog import Tree
+from simho_metaheuristics.core.info import ProblemInfo, info_of
+from simho_metaheuristics.core.protocols import Domain, Problem
+from tuner.app.config.catalog import Catalog
+from tuner.app.config.instantiate import instantiate
+from tuner.app.config.instantiate import own_source
+from tuner.app.config.instantiate import resolve
 from tuner.app.config.keys import Config, Option
-from tuner.app.config.instantiate import instantiate, own_source, resolve
+from tuner.core.description import Command, unit_of
+from tuner.core.scope import Budget
+from tuner.core.trees import Tree
 
 NOT_ARGUMENTS = ("about", "files", "suffixes", "usual")
 
@@ -17,20 +24,32 @@ NOT_ARGUMENTS = ("about", "files", "suffixes", "usual")
 @dataclass(frozen=True)
 class LoadedProblem:
     kind: str
-    problem: Any
+    problem: Problem
     settings: Tree
     """Its part of the fingerprint: files count by their content, not by their path."""
-    usual: Tree
-    """Its default `heuristics`, and its default budget for `solve` and for `tune`."""
+    heuristics: Sequence[str] = ()
+    """Its usual ones."""
+    budgets: Tree = field(default_factory=dict)
+    """Its usual limits, by command."""
 
     @property
-    def maximize(self) -> bool:
-        """Such a problem negates its costs, and the app negates what it shows."""
-        return getattr(self.problem, "maximize", False)
+    def info(self) -> ProblemInfo:
+        return info_of(self.problem)
+
+    def budget(self, command: Command) -> Budget | None:
+        limits = self.budgets.get(command, {})
+        budget = Budget(*map(limits.get, ("attempts", unit_of(command), "seconds")))
+        return budget if any(budget) else None
+
+    @property
+    def run_length(self) -> int | None:
+        budget = self.budget("run")
+        return budget.units if budget else None
 
     def describe(self) -> Tree:
-        known = {key: getattr(self.problem, key, None) for key in ("name", "size", "optimum")}
-        return {"kind": self.kind, **known, **portrait(self.problem)}
+        problem, info = self.problem, self.info
+        known = {"name": problem.name, "size": problem.domain.size, "optimum": info.optimum}
+        return {"kind": self.kind, **known, **info.portrait()}
 
 
 def load_problem(option: Option) -> LoadedProblem:
@@ -40,27 +59,22 @@ def load_problem(option: Option) -> LoadedProblem:
     for name in ("name", "traits", "domain", "cost"):
         if not hasattr(problem, name):
             raise InputError(f"problem={option.name}: what its _target_ returns has no `{name}`")
+    if not isinstance(problem.domain, Domain):
+        wanted = "a tuner.Box, Permutation, Bits or Space"
+        raise InputError(f"problem={option.name}: its `domain` is not {wanted}")
     settings = {"name": option.name} | {k: v for k, v in node.items() if k != "_target_"}
     for key in option.values.get("files", ()):
         if node.get(key) is not None:
             settings[key] = file_digest(Path(str(node[key])).expanduser())
-    settings |= {"code": own_source(target)} | getattr(problem, "fingerprint", {})
-    return LoadedProblem(option.name, problem, settings, option.values.get("usual", {}))
+    settings |= {"code": own_source(target), **info_of(problem).fingerprint()}
+    usual = option.values.get("usual", {})
+    return LoadedProblem(option.name, problem, settings, usual.get("heuristics") or (), usual)
 
 
-def read_problem(path: str | Path, kind: str | None = None, **settings: Any) -> Any:
-    """Read an instance file. `kind` is a name of `simho list problems`; by default the one that
-    the file's suffix stands for. The settings are that problem's keys."""
-    config = Config("solve", [("problem", {"instance": str(path), **settings})])
+def kind_of(path: str | Path, catalog: Catalog) -> str | None:
+    """The problem that a file's suffix stands for."""
     suffix = Path(str(path).lower().removesuffix(".gz")).suffix
-    kinds = config.catalog.names("problem")
-    usual = (k for k in kinds if suffix in config.catalog.load("problem", k).get("suffixes", ()))
-    return load_problem(config.option("problem", kind or next(usual, "tsp"))).problem
+    suffixes = {k: catalog.load("problem", k).get("suffixes", ()) for k in catalog.names("problem")}
+    return next((kind for kind in suffixes if suffix in suffixes[kind]), None)
 
 
-def file_digest(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return "content " + hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None

@@ -7,7 +7,7 @@ from pathlib import Path
 from simho_metaheuristics.core.errors import InputError, require
 from tuner.analysis.report.exports import FORMATS, USUAL_FORMATS, export
 from tuner.analysis.report.page import Page
-from tuner.app.build.comparisons import listed, refuse
+from tuner.app.build.comparisons import listed
 from tuner.app.config.keys import Config
 
 
@@ -26,7 +26,7 @@ class Destination:
         require(not (folder and folder.is_file()), "export", str(folder), "a folder")
         formats = listed(config, "formats", str) or USUAL_FORMATS
         require(set(formats) <= set(FORMATS), "formats", formats, f"some of {', '.join(FORMATS)}")
-        refuse(config, [] if folder else ["formats"], "without export=FOLDER")
+        config.refuse([] if folder else ["formats"], "without export=FOLDER")
         return cls(report, folder, formats)
 
     def write(self, page: Page) -> list[str]:

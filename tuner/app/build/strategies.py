@@ -1,17 +1,24 @@
 """The strategy that a configuration describes: a preset, or the user's own chain."""
 
+from typing import TYPE_CHECKING
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from simho_metaheuristics.core.errors import InputError, SettingError, require, unknown
-from tuner.app.config.catalog import Tree
+from tuner.core.trees import Tree
 from tuner.app.config.keys import Config
-from tuner.runtime.fingerprint import without_paths
+from tuner.runtime.fingerprint import CODE, class_name
+from tuner.app.config.instantiate import own_source
+from tuner.app.config.instantiate import resolve
+from tuner.core.protocols import BaseSelector, Selector
 from tuner.app.config.instantiate import instantiate
 from tuner.app.config.references import is_whole, overlaid, resolved
 from tuner.core.protocols import Strategy
 from tuner.core.scope import Scope
+
+if TYPE_CHECKING:
+    from optuna.pruners import BasePruner
 
 CHAIN = ("selectors", "pruner")
 KEYS = ("about", "goals", "suits", "prefers", *CHAIN)
@@ -23,9 +30,9 @@ class LoadedStrategy:
     name: str
     label: str
     """For the name of the study."""
-    chain: Mapping[str, Any]
+    chain: Mapping[str, Selector]
     """The selectors by name, in the order in which they decide."""
-    pruner: Any
+    pruner: "BasePruner | None"
     pruner_name: str
     settings: Tree
     """Its part of the fingerprint."""
@@ -33,7 +40,7 @@ class LoadedStrategy:
     """The traits of which a problem needs one; none for any problem."""
 
     @property
-    def selectors(self) -> list[Any]:
+    def selectors(self) -> list[Selector]:
         return list(self.chain.values())
 
     def build(self, pruning_step: int = 1) -> Strategy:
@@ -44,12 +51,13 @@ class LoadedStrategy:
         return Strategy(self.selectors, Pruning(self.pruner, pruning_step))
 
     def check(self, scope: Scope) -> None:
-        if self.suits and scope.problem is not None and not scope.problem.traits & set(self.suits):
+        if self.suits and scope.subject is not None and not scope.problem.traits & set(self.suits):
             wanted = f"one that suits this problem; {self.name} is for {' or '.join(self.suits)}"
             raise SettingError("strategy", self.name, wanted)
         for key, selector in self.chain.items():
             try:
-                getattr(selector, "check", lambda _: None)(scope)
+                if isinstance(selector, BaseSelector):
+                    selector.check(scope)
             except SettingError:
                 raise
             except InputError as error:
@@ -59,8 +67,9 @@ class LoadedStrategy:
                 raise InputError(f"{subject} does not fit: {error}") from None
 
 
-def load_strategy(config: Config) -> LoadedStrategy:
-    name, preset = _preset(config)
+def load_strategy(config: Config, length: str | None = None) -> LoadedStrategy:
+    """`length` is the key by which the user has set the length of attempts, if any."""
+    name, preset = _preset(config, length)
     given = config.given.get("strategy", {})
     for key in (preset.keys() - set(KEYS)) | (given.keys() - {"about", *CHAIN}):
         raise unknown("key", key, CHAIN, prefix="strategy.")
@@ -74,20 +83,23 @@ def load_strategy(config: Config) -> LoadedStrategy:
     require(isinstance(parts, Mapping), "strategy.selectors", parts, "named selectors")
     config.refuse_unused(f"with strategy={name}; it belongs to strategy=optuna")
 
-    chain = _chain(parts, config)
+    chain = _chain(parts, length)
     follows_key = given.get("pruner", preset.get("pruner")) == "${pruner}"
     pruner_name = config.option("pruner").name if follows_key else "none"
     label = [config.option("sampler").name, pruner_name] if name == "optuna" else [name]
     pruner = instantiate(tree["pruner"], "strategy.pruner")
-    wanted = "a reference such as ${pruner:median}, or null"
-    require(pruner is None or hasattr(pruner, "prune"), "strategy.pruner", pruner, wanted)
+    if pruner is not None:
+        from optuna.pruners import BasePruner
+
+        wanted = "a reference such as ${pruner:median}, or null"
+        require(isinstance(pruner, BasePruner), "strategy.pruner", pruner, wanted)
     return LoadedStrategy(
         name=name,
         label="-".join(part for part in label if part != "none"),
         chain=chain,
         pruner=pruner,
         pruner_name=pruner_name,
-        settings={"name": name, **without_paths(tree)}
+        settings={"name": name, **_fingerprint(tree)}
         | ({"order": list(chain)} if len(chain) > 1 else {}),
         suits=preset.get("suits", ()),
     )
@@ -102,39 +114,49 @@ def preferred_heuristics(config: Config) -> list[str]:
     return config.catalog.names("heuristic") if "all" in prefers else list(prefers)
 
 
-def _preset(config: Config) -> tuple[str, Tree]:
+def _preset(config: Config, length: str | None = None) -> tuple[str, Tree]:
     """Whole selectors with no preset's name are a chain of their own."""
     parts = config.given.get("strategy", {}).get("selectors")
     whole = isinstance(parts, Mapping) and parts and all(map(is_whole, parts.values()))
     if whole and config.choices.get("strategy", OWN) == OWN:
         config.option("strategy")  # so that its keys count as used
         return OWN, {"pruner": "${pruner}"} if config.mentions("pruner") else {}
-    its_keys = config.mentions("sampler"), config.mentions("pruner"), config.given.get("repeats")
+    its_keys = config.mentions("sampler"), config.mentions("pruner"), length == "repeats"
     implied = "optuna" if any(its_keys) else None
     name, own = config.option("strategy", implied).name, f"strategy/{config.command}"
     return name, config.catalog.load(own if name in config.catalog.names(own) else "strategy", name)
 
 
-def _chain(parts: Tree, config: Config) -> dict[str, Any]:
-    """A selector may say what it always `decides`, and that it `leads` the chain."""
+def _chain(parts: Tree, length: str | None) -> dict[str, Selector]:
+    """In the order in which they decide. One that would have no effect is refused."""
     selectors = {}
     for key, part in parts.items():
         if part is not None:
             selectors[key] = instantiate(part, f"strategy.selectors.{key}")
             wanted = "a reference, a mapping with a _target_, or null"
             require(callable(selectors[key]), f"strategy.selectors.{key}", part, wanted)
-    chain = dict(sorted(selectors.items(), key=lambda item: not getattr(item[1], "leads", False)))
+    declared = {key: each for key, each in selectors.items() if isinstance(each, BaseSelector)}
+    order = sorted(selectors, key=lambda key: not (key in declared and declared[key].leads))
     decided: dict[str, str] = {}
-    for index, (key, selector) in enumerate(chain.items()):
-        decides = getattr(selector, "decides", ())
+    for index, key in enumerate(order):
+        decides = declared[key].decides if key in declared else ()
         taken = [component for component in decides if component in decided]
-        if taken and (len(taken) == len(decides) or (index and getattr(selector, "leads", False))):
+        if taken and (len(taken) == len(decides) or (index and declared[key].leads)):
             raise InputError(
                 f"strategy.selectors.{key} would have no effect, as {decided[taken[-1]]} already "
                 f"decides the {taken[-1]}; set one of the two to null"
             )
         decided = dict.fromkeys(decides, f"strategy.selectors.{key}") | decided
-    length = "attempt.evaluations" if config.command == "solve" else "repeats"
-    if "stop" in decided and config.get(length) is not None:
+    if length and "stop" in decided:
         raise InputError(f"{length} would have no effect, as {decided['stop']} decides the stop")
-    return chain
+    return {key: selectors[key] for key in order}
+
+
+def _fingerprint(node: Any) -> Any:
+    """A class counts by its name, and one of the user's own by its source too."""
+    if not isinstance(node, Mapping):
+        return node
+    tree = {key: _fingerprint(item) for key, item in node.items()}
+    if (target := node.get("_target_")) is None:
+        return tree
+    return tree | {"_target_": class_name(target), CODE: own_source(resolve(target, "strategy"))}

@@ -1,168 +1,173 @@
 """Working on the study that a command means."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
 from math import isfinite
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Generic, TypeVar
 
-from simho_metaheuristics.core.errors import require
 from simho_metaheuristics.core.threads import one_thread
 from simho_storage.errors import DeletedError, StorageError, StorageRefusedError
 from simho_storage.memory import MemoryBackend
 from simho_storage.study import Study
-from tuner.core import accounts
-from tuner.app.config.catalog import Tree
+from tuner.app.build.databases import check_storage
+from tuner.app.build.databases import join_study
+from tuner.app.build.databases import open_database
+from tuner.app.build.jobs import Interrupted
 from tuner.app.config.keys import Config
-from tuner.app.build.databases import MEMORY, check_storage, join_study, open_database, storage_url
-from tuner.runtime.fingerprint import canonical, default_name
-from tuner.app.api.launch import Interrupted
-from tuner.app.words.terminal import Terminal, counted, number
+from tuner.app.words.accounts import failure_lines, spending_lines
+from tuner.app.words.answers import footer_lines
+from tuner.app.words.terminal import Terminal
+from tuner.core.wording import counted
+from tuner.app.words.terminal import number
+from tuner.core import accounts
 from tuner.core.attempt import Attempt
+from tuner.core.description import Description, unit_of
 from tuner.core.history import History
 from tuner.core.protocols import Goal, NothingSucceededError
-from tuner.core.result import Result, as_json
-from tuner.core.scope import Budget
-from tuner.runtime.execution import Watch
+from tuner.core.results import StudyResult, as_json
+from tuner.core.spec import StudySpec
+from tuner.core.trees import Tree
+from tuner.runtime.answer import result_of
+from tuner.runtime.fingerprint import canonical, default_name
 from tuner.runtime.journal import Journal
 from tuner.runtime.pool import Pool
 from tuner.runtime.worker import Worker
 
+R = TypeVar("R", bound=StudyResult)
+
 LIBRARIES = ("simho-tuner", "optuna", "numpy", "scipy", "numba", "scikit-learn", "cma")
-MAX_WORKERS = 1024
 MAX_ATTRIBUTE = 10_000
 """Characters. MySQL cuts an attribute at 65,535 bytes."""
 BUILT_IN = ("tsp", "dtsp", "bpp", "bbob")
 """Problems that run none of the user's code, which might gain from BLAS threads."""
 
 
-@dataclass(frozen=True)
-class StudyJob:
+@dataclass(frozen=True, kw_only=True)
+class StudyJob(Generic[R]):
+    spec: StudySpec
     config: Config
-    goal: Goal
+    goal: Goal[R]
     settings: Tree
-    """The fingerprint: all that the results depend on, except the budget."""
-    name_parts: Sequence[object]
     problem: Tree
-    """Its `kind`, `name`, `size` and `optimum`."""
-    maximize: bool
-    present: Callable[[dict[str, Any]], dict[str, Any]]
-    """From the goal's answer to the user's, whose costs have the user's sign."""
-    explain: Callable[[Result], list[str]]
-    loops: int | None = None
-    """Worker processes, where they are fewer than `workers` as each evaluates in parallel."""
+    """These two are as in the study's `Description`."""
+    strategy: str
+    """Its label."""
+    processes: int
+    explain: Callable[[R], list[str]]
+    deliver: Callable[[R], None] = lambda _: None
+    """Writes the files that were asked for."""
 
     def __post_init__(self) -> None:
-        check_storage(self.config)
-        read_workers(self.config)
+        check_storage(self.spec)
 
-    @property
-    def processes(self) -> int:
-        return self.loops or read_workers(self.config)
-
-    def __call__(self, terminal: Terminal) -> Result:
-        check_storage(self.config, connect=True)
+    def __call__(self, terminal: Terminal) -> R:
+        check_storage(self.spec, connect=True)
         with terminal.explaining_delay("Preparing. Kernels compile on first use, and are kept."):
             self.goal.warm_up()
         with self._opened(terminal) as (name, study):
-            journal, interrupted = Journal(study, self.goal.scope, self.maximize), False
-            threads = one_thread() if self.problem.get("kind") in BUILT_IN else nullcontext()
-            with terminal.progress() as offer, threads:
-                worker = self._worker(journal, lambda *seen: offer(partial(self._status, *seen)))
-                try:
-                    worker.work()
-                except KeyboardInterrupt:
-                    interrupted = True
-                except (DeletedError, StorageRefusedError):
-                    raise
-                except StorageError as error:
-                    advice = "What was saved is whole, and the same command continues from there."
-                    raise StorageError(f"{error}\n{advice}") from None
+            journal = Journal(study, self.goal.scope)
+            interrupted, stopped = self._work(journal, terminal)
             try:
-                result = self._result(name, journal.sync(), worker.reason, interrupted)
+                # A result that is only printed needs no history.
+                result = result_of(self.goal, journal.sync(), name, stopped, terminal.quiet)
             except NothingSucceededError:
                 if interrupted:
                     raise Interrupted from None
                 raise
-            lines = [*self.explain(result), "", *_footer(result, self.goal.unit)]
-            if storage_url(self.config) != MEMORY:
+            self.deliver(result)
+            alarm, lines = accounts.mass_failure(journal.history, result.failed_evaluations), []
+            if alarm:
+                result, lines = replace(result, notes=[alarm, *result.notes]), [alarm, ""]
+            if self.spec.stored or not terminal.quiet:
+                lines += [*self.explain(result), "", *footer_lines(result, self._unit)]
+            if self.spec.stored:
                 self._publish(journal, result, lines)
         terminal.say(*lines)
+        if alarm and terminal.quiet:
+            warnings.warn(alarm, RuntimeWarning, stacklevel=3)
         if interrupted:
             raise Interrupted(result)
         return result
 
-    def _worker(self, journal: Journal, watch: Watch) -> Worker | Pool:
-        if self.processes == 1:
-            return Worker(journal, self.goal, watch)
-        return Pool(journal, self.goal, watch, self.processes)
+    @property
+    def _unit(self) -> str:
+        return unit_of(self.goal.command)
+
+    def _work(self, journal: Journal, terminal: Terminal) -> tuple[bool, str]:
+        """Whether it was interrupted, and why it stopped."""
+        threads = one_thread() if self.problem["kind"] in BUILT_IN else nullcontext()
+        with terminal.progress() as offer, threads:
+
+            def watch(history: History, running: Attempt | None) -> None:
+                offer(partial(self._status, history, running))
+
+            parts = journal, self.goal, watch
+            worker = Worker(*parts) if self.processes == 1 else Pool(*parts, self.processes)
+            try:
+                worker.work()
+            except KeyboardInterrupt:
+                return True, "interrupted"
+            except (DeletedError, StorageRefusedError):
+                raise
+            except StorageError as error:
+                advice = "What was saved is whole, and the same command continues from there."
+                raise StorageError(f"{error}\n{advice}") from None
+        return False, worker.reason or "the budget is spent"
 
     @contextmanager
     def _opened(self, terminal: Terminal) -> Iterator[tuple[str, Study]]:
-        config, settings = self.config, canonical({"command": self.config.command, **self.settings})
-        parts = [config.command, *self.name_parts]
-        name = config.get("study", str | None) or default_name(parts, settings)
-        if storage_url(config) == MEMORY and self.processes == 1:
+        spec, settings = self.spec, canonical({"command": self.goal.command, **self.settings})
+        name = spec.study or default_name(self._name_parts(), settings)
+        if spec.stored:
+            with open_database(spec, create=True) as database:
+                yield join_study(database, name, self._description(settings), spec, terminal)
+        elif self.processes == 1:
             yield name, Study(MemoryBackend())
-            return
-        if storage_url(config) == MEMORY:
+        else:
             from simho_storage.database import Database
 
             with TemporaryDirectory() as folder, Database(f"sqlite:///{folder}/db") as database:
-                yield name, Study(database.create(name, self.maximize, {}))
-            return
-        with open_database(config) as database:
-            yield join_study(database, name, self._description(settings), config, terminal)
+                yield name, Study(database.create(name, self.goal.scope.objectives.maximize, {}))
 
-    def _description(self, settings: Tree) -> Tree:
-        heuristics, config = self.goal.scope.heuristics, self.config
-        given = {k: v for k, v in config.given.items() if k not in ("storage", "output")}
-        return {
-            "command": config.command,
-            "keys": canonical({"choices": config.choices, "given": given}),  # only ever displayed
-            "settings": settings,
-            "problem": canonical(self.problem),
-            "spaces": {name: spec.space.describe() for name, spec in heuristics.items()},
-            "maximize": self.maximize,
-            "unit": self.goal.unit,
-            "budget": self.goal.budget._asdict(),
-            "versions": {library: version(library) for library in LIBRARIES},
-        }
+    def _name_parts(self) -> Sequence[object]:
+        scope, problem = self.goal.scope, self.problem
+        few = "heuristic" in self.settings and len(scope.heuristics) <= 3
+        what = problem["kind"], problem["name"], "+".join(scope.heuristics) if few else ""
+        return self.goal.command, *what, self.strategy, f"seed{scope.seed}"
+
+    def _description(self, settings: Tree) -> Description:
+        scope, given = self.goal.scope, self.config.all_given(self.spec)
+        shown = {key: value for key, value in given.items() if key not in ("storage", "output")}
+        return Description(
+            command=self.goal.command,
+            keys=canonical({"choices": self.config.choices, "given": shown}),
+            settings=settings,
+            problem=canonical(self.problem),
+            spaces={name: each.space.describe() for name, each in scope.heuristics.items()},
+            objectives=scope.objectives,
+            budget=self.goal.budget,
+            versions={library: version(library) for library in LIBRARIES},
+        )
 
     def _status(self, history: History, running: Attempt | None) -> tuple[float, str]:
-        spent = history.spent
+        goal, spent = self.goal, history.spent
         if running:
             spent += running.spent - history.attempts[running.number].spent
         attempts = history.counted - sum(a.trial is not None for a in history.running.values())
-        used = attempts, spent, history.clock()
-        shares = [done / limit for done, limit in zip(used, self.goal.budget, strict=True) if limit]
-        share = max([*shares, self.goal.share(history) if hasattr(self.goal, "share") else 0])
-        best = self.goal.leading_score(history, running) * (-1 if self.maximize else 1)
+        used = attempts, spent, history.archive.seconds
+        shares = [done / limit for done, limit in zip(used, goal.budget, strict=True) if limit]
+        best = goal.scope.objectives.value(goal.leading_score(history, running))
         stage = f", {running.stage}" if running and running.stage != "search" else ""
-        counts = f"{counted(attempts, 'attempt')}, {spent:,} {self.goal.unit}{stage}"
-        return min(share, 1), counts + (f"; best so far {number(best)}" if isfinite(best) else "")
+        counts = f"{counted(attempts, 'attempt')}, {spent:,} {self._unit}{stage}"
+        lead = f"; best so far {number(best)}" if isfinite(best) else ""
+        return min(max([*shares, goal.share(history)]), 1), counts + lead
 
-    def _result(self, name: str, history: History, reason: str | None, interrupted: bool) -> Result:
-        failures, tuning = accounts.failures(history), self.goal.unit == "runs"
-        inner = sum(a.details.get("evaluations", 0) for a in history.attempts) if tuning else 0
-        return Result(
-            self.present(self.goal.answer(history)),
-            study=name,
-            spent={
-                "attempts": history.counted,
-                "evaluations": inner if tuning else history.spent,
-                "runs": history.spent if tuning else len({a.run for a in history.attempts}),
-                "seconds": history.seconds,
-            },
-            failed_attempts=failures["attempts"],
-            failed_evaluations=failures["evaluations"],
-            stopped="interrupted" if interrupted else reason or "the budget is spent",
-        )
-
-    def _publish(self, journal: Journal, result: Result, lines: list[str]) -> None:
+    def _publish(self, journal: Journal, result: R, lines: list[str]) -> None:
         """Finished trials cannot change, so the study itself names the answer."""
         brief = {key: as_json(value) for key, value in result.items() if key != "solution"}
         journal.study.describe({"result": brief, "summary": lines})
@@ -171,46 +176,8 @@ class StudyJob:
             for key in ("heuristic", "params", "cost", "validation")
             if key in brief and len(str(brief[key])) < MAX_ATTRIBUTE
         }
-        history, unit = journal.history, self.goal.unit
-        spending = accounts.spending(history, -1 if self.maximize else 1)
-        failures = accounts.failure_lines(accounts.failures(history), unit)
-        note = "\n".join([*lines, *failures, "", *accounts.spending_lines(spending, unit)])
+        failures = failure_lines(accounts.failures(journal.history), self._unit)
+        spending = spending_lines(accounts.spending(journal.history), self._unit)
+        note = "\n".join([*lines, *failures, "", *spending])
         # An indented block is plain text in the dashboard's Markdown.
         journal.study.announce(shown, "\n".join("    " + line for line in note.splitlines()))
-
-
-def read_budget(config: Config, unit: str, usual: Tree) -> Budget:
-    """Any key of the user's turns the usual budget off."""
-    given = Budget(
-        config.positive("budget.attempts"),
-        config.positive(f"budget.{unit}"),
-        config.positive("budget.seconds", float),
-    )
-    if any(value is not None for value in config.get("budget").values()):
-        return given
-    return Budget(usual.get("attempts"), usual.get(unit), usual.get("seconds"))
-
-
-def read_seed(config: Config) -> int:
-    seed = config.get("seed", int)
-    require(0 <= seed < 2**63, "seed", seed, "a whole number from 0 to 2^63 - 1")
-    return int(seed)
-
-
-def read_workers(config: Config) -> int:
-    workers = config.get("workers", int)
-    require(1 <= workers <= MAX_WORKERS, "workers", workers, f"1 to {MAX_WORKERS:,}")
-    return int(workers)
-
-
-def _footer(result: Result, unit: str) -> list[str]:
-    def amount(count: int, noun: str, failed: int) -> str:
-        return counted(count, noun) + (f" ({failed:,} failed)" if failed else "")
-
-    spent = result.spent
-    attempts = amount(spent.attempts, "attempt", result.failed_attempts)
-    units = amount(spent[unit], unit.removesuffix("s"), result.failed_evaluations)
-    return [
-        f"Spent {attempts}, {units} and {spent.seconds:.1f} s: {result.stopped}.",
-        f"Study: {result.study}",
-    ]

@@ -1,11 +1,11 @@
 """`simho compare`."""
 
-from tuner.app.api.launch import Job, output_path
 from tuner.app.build.comparisons import load_comparison
+from tuner.app.build.jobs import Job, output_path
 from tuner.app.build.publishing import Destination
 from tuner.app.config.keys import Config
 from tuner.app.words.terminal import Terminal
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result
 
 
 def prepare(config: Config) -> Job:
@@ -18,6 +18,6 @@ def prepare(config: Config) -> Job:
             terminal.say(*destination.write(compared.page()))
         else:
             terminal.say("Add report=FILE.html for the figures, and all tables with their legends.")
-        return Result(compared.fields())
+        return Fields(compared.fields())
 
     return compare

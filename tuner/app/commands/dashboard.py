@@ -7,14 +7,15 @@ from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 from wsgiref.types import WSGIApplication
 
 from simho_metaheuristics.core.errors import InputError, require
+from simho_storage.batched import BatchedStorage
 from simho_storage.database import Database
-from tuner.app.api.launch import Job
-from tuner.app.build.databases import open_database
+from tuner.app.build.databases import read_database
+from tuner.app.build.jobs import Job
 from tuner.app.config.keys import Config
 from tuner.app.dashboard.figures import with_figures
 from tuner.app.dashboard.guards import guarded, is_loopback, renaming_in_place
 from tuner.app.words.terminal import Terminal
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result
 
 
 class Server(ThreadingMixIn, WSGIServer):
@@ -45,7 +46,7 @@ def prepare(config: Config) -> Job:
     writers = writers_of(host, config.get("read_only", bool | None))
 
     def serve(terminal: Terminal) -> Result:
-        with open_database(config, create=False) as database, _listening(host, port) as server:
+        with read_database(config) as database, _listening(host, port) as server:
             server.set_app(application(database, writers))
             url = f"http://{f'[{host}]' if ':' in host else host}:{server.server_port}/"
             kind = "read-only dashboard" if writers == "none" else "dashboard"
@@ -55,7 +56,7 @@ def prepare(config: Config) -> Job:
                 terminal.note(f"It has no login: whoever reaches it can {right} every study.")
             with suppress(KeyboardInterrupt):
                 server.serve_forever()
-        return Result(url=url)
+        return Fields(url=url)
 
     return serve
 
@@ -69,7 +70,7 @@ def writers_of(host: str, read_only: bool | None) -> str:
 def application(database: Database, writers: str) -> WSGIApplication:
     from optuna_dashboard import wsgi
 
-    storage = database.optuna_storage()
+    storage = BatchedStorage(database)
     app = with_figures(wsgi(storage), database, storage)
     return guarded(renaming_in_place(app, database), writers)
 

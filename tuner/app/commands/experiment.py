@@ -7,14 +7,13 @@ from joblib import cpu_count
 
 from simho_metaheuristics.core.errors import InputError, require
 from tuner.analysis.report.page import Code
-from tuner.app.api.launch import Job
-from tuner.app.build.databases import MEMORY, storage_url
-from tuner.app.build.studies import read_seed, read_workers
-from tuner.app.config.catalog import merged
-from tuner.app.config.command_lines import command_line
+from tuner.app.build.jobs import Job
 from tuner.app.config.instantiate import call, resolve
 from tuner.app.config.keys import Config
+from tuner.app.config.overrides import command_line
 from tuner.app.experiments.bench import Bench
+from tuner.core.spec import MEMORY, StudySpec
+from tuner.core.trees import merged
 
 COMMAND_KEYS = ("experiment", "folder", "workers", "seed", "output", "storage")
 
@@ -30,7 +29,7 @@ def prepare(config: Config) -> Job:
         if isinstance(tree[key], list) and not isinstance(value, list):
             given[key] = [value]
     settings = {k: v for k, v in merged(tree, given).items() if k not in ("about", "_target_")}
-    command = command_line(f"experiment {name}", given, {"seed": read_seed(config)})
+    command = command_line(f"experiment {name}", given, {"seed": config.seed})
     bench = _bench(config, config.get("folder", Path | None) or Path(name), command)
     try:
         return call(resolve(tree.get("_target_"), "experiment"), "", bench=bench, **settings)
@@ -42,10 +41,9 @@ def _bench(config: Config, folder: Path, command: str) -> Bench:
     """Its thousands of studies would crowd the user's usual database."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     require(nearest.is_dir(), "folder", str(folder), "a folder")
-    named = config.get("storage.url") or os.environ.get("SIMHO_STORAGE")
-    url = storage_url(config) if named else f"sqlite:///{folder / 'simho.db'}"
+    spec = config.spec(StudySpec())
+    named = spec.storage or os.environ.get("SIMHO_STORAGE")
+    url = spec.url if named else f"sqlite:///{folder / 'simho.db'}"
     require(url != MEMORY, "storage.url", url, "a database, from which the results are read")
-    workers = cpu_count() if config.get("workers") is None else read_workers(config)
-    return Bench(
-        folder, url, workers, config.catalog, read_seed(config), [Code("The command", command)]
-    )
+    workers = spec.workers or cpu_count()
+    return Bench(folder, url, workers, config.catalog, config.seed, [Code("The command", command)])

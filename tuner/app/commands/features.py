@@ -5,16 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from simho_metaheuristics.core.errors import InputError, require
-from tuner.algorithm_selection.surveying import OF_A_DESIGN, Plan, usual_groups
-from tuner.app.api.launch import Job
+from tuner.algorithm_selection.surveying import OF_A_DESIGN, SurveyPlan, usual_groups
 from tuner.app.build.heuristics import load_heuristics
+from tuner.app.build.jobs import Job
 from tuner.app.build.problems import LoadedProblem
 from tuner.app.build.selection import keys
 from tuner.app.build.selection.instances import chosen_instances
-from tuner.app.build.studies import read_seed
 from tuner.app.config.keys import Config
 from tuner.app.words.terminal import Terminal, table
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result
 from tuner.landscape.features import check_population, survey_sample
 from tuner.landscape.groups import OF_RUNS, chosen_groups
 from tuner.landscape.sample import Features, Sample
@@ -42,7 +41,7 @@ def _of_table(config: Config, csv: Path | None) -> Job:
         config.get("table", Path),
         chosen_groups(keys.listed(config, "groups") or "classical"),
     )
-    picture, seed = _picture_path(config, groups), read_seed(config)
+    picture, seed = _picture_path(config, groups), config.seed
     x, y = read_points(
         path,
         config.get("value", str | None),
@@ -70,7 +69,7 @@ def _of_problems(config: Config, csv: Path | None) -> Job:
 
     def job(terminal: Terminal) -> Result:
         if instances[0].name is None:
-            sign = -1 if first.maximize else 1
+            sign = first.info.objectives.sign
             return _one(
                 first.problem.name, plan.survey(first.problem), csv, picture, sign, terminal
             )
@@ -84,12 +83,12 @@ def _of_problems(config: Config, csv: Path | None) -> Job:
         terminal.say(*table(header[:8], (row[:8] for row in rows[:FIRST_SHOWN])))
         terminal.say(f"{len(rows):,} instances, {len(header) - 1:,} features.", *_spent(spent))
         terminal.say(_write(csv, found))
-        return Result(instances=found, spent={"evaluations": spent})
+        return Fields(instances=found, spent={"evaluations": spent})
 
     return job
 
 
-def _plan(config: Config, loaded: LoadedProblem) -> Plan:
+def _plan(config: Config, loaded: LoadedProblem) -> SurveyPlan:
     groups = chosen_groups(keys.listed(config, "groups") or usual_groups(loaded.problem))
     runs, used = set(groups) & set(OF_RUNS), [*ALWAYS, "problem", "instances", "vary"]
     used += ["heuristic"] if runs else []
@@ -100,15 +99,15 @@ def _plan(config: Config, loaded: LoadedProblem) -> Plan:
         usual = (PROBES[trait] for trait in PROBES if trait in loaded.problem.traits)
         config.choices["heuristic"] = next(usual, "ga")
     check_population(population := config.positive("population"), groups)
-    plan = Plan(
+    plan = SurveyPlan(
         groups,
         keys.read_points(config),
         config.positive("budget.evaluations"),
         load_heuristics(config, loaded) if runs else {},
         population,
-        read_seed(config),
+        config.seed,
     )
-    plan.check(loaded)
+    plan.check(loaded.problem, loaded.kind)
     return plan
 
 
@@ -133,7 +132,7 @@ def _one(
 
         draw(picture, survey.network, survey.regions, sign)
         terminal.say(f"Picture written to {picture}")
-    return Result(features=survey.values, spent={"evaluations": survey.spent})
+    return Fields(features=survey.values, spent={"evaluations": survey.spent})
 
 
 def _spent(evaluations: int) -> list[str]:

@@ -4,10 +4,10 @@ from typing import Any
 
 from simho_metaheuristics.core.errors import require, unknown
 from simho_metaheuristics.core.files import MEGABYTE, read_text
-from tuner.app.api.launch import Job
+from tuner.app.build.jobs import Job
 from tuner.app.config.keys import Config
 from tuner.app.words.terminal import Terminal, table
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result
 
 GROUPS = {
     "problems": "problem",
@@ -33,7 +33,7 @@ def prepare(config: Config) -> Job:
         return _print_option(config, titles[0], name)
 
     def list_options(terminal: Terminal) -> Result:
-        result = Result({title: _entries(config, GROUPS[title]) for title in titles})
+        result = Fields({title: _entries(config, GROUPS[title]) for title in titles})
         lines = [line for title in titles for line in [*_table(GROUPS[title], result[title]), ""]]
         classified = set(titles) - {"problems", "heuristics"}
         terminal.say(*lines[: None if classified else -1], *([LEGEND] if classified else []))
@@ -52,7 +52,7 @@ def _print_option(config: Config, title: str, name: str) -> Job:
         terminal.say(
             "\n".join(f"# {path}\n{read_text(path, 4 * MEGABYTE)}" for path in paths).rstrip()
         )
-        return Result({title: {name: entries[name]}})
+        return Fields({title: {name: entries[name]}})
 
     return print_option
 

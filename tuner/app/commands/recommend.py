@@ -3,10 +3,10 @@
 from typing import get_args
 
 from simho_metaheuristics.core.errors import require
-from tuner.app.api.launch import Job
+from tuner.app.build.jobs import Job
 from tuner.app.config.keys import Config
 from tuner.app.words.terminal import Terminal, table
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result
 from tuner.selectors.recommendation import Feature, recommend
 
 OPPOSITES = (
@@ -39,7 +39,7 @@ def prepare(config: Config) -> Job:
             f"Add heuristic={first.heuristic} to simho solve. Without it, solve chooses among all",
             "heuristics as it goes, also those that the study behind this advice did not cover.",
         )
-        entries = [Result(entry._asdict()) for entry in advice]
-        return Result(heuristic=first.heuristic, reason=first.reason, recommendations=entries)
+        entries = [Fields(entry._asdict()) for entry in advice]
+        return Fields(heuristic=first.heuristic, reason=first.reason, recommendations=entries)
 
     return job

@@ -4,13 +4,15 @@ import heapq
 from collections import Counter
 from typing import Any
 
-from tuner.app.api.launch import Job
-from tuner.app.build.databases import open_database
+from tuner.app.build.databases import read_database
+from tuner.app.build.jobs import Job
 from tuner.app.config.keys import Config
-from tuner.app.words.terminal import Terminal, counted, number, table
+from tuner.app.words.accounts import failure_lines, spending_lines
+from tuner.app.words.terminal import Terminal, number, table
 from tuner.core import accounts
 from tuner.core.history import History
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result
+from tuner.core.wording import counted
 from tuner.runtime.stored import StoredStudy
 
 
@@ -18,20 +20,20 @@ def prepare(config: Config) -> Job:
     name, top = config.get("study", str | None), config.positive("top") or 5
 
     def show(terminal: Terminal) -> Result:
-        with open_database(config, create=False) as database:
+        with read_database(config) as database:
             if name is None and len(database.names()) != 1:
                 studies = [_overview(stored) for stored in StoredStudy.all(database)]
                 terminal.say(*_listing(studies))
-                return Result(studies=studies)
+                return Fields(studies=studies)
             stored = StoredStudy.choose(database, name)
             history = stored.history()
-            result = Result(
+            result = Fields(
                 _overview(stored),
                 trials=Counter(a.state for a in history.attempts if a.trial is not None),
                 active_workers=_workers(stored, history),
-                spending=accounts.spending(history, stored.sign),
+                spending=accounts.spending(history),
                 failures=accounts.failures(history),
-                best_attempts=_best(history, stored.sign, top),
+                best_attempts=_best(history, top),
             )
             terminal.say(*_details(stored, result))
             return result
@@ -41,18 +43,16 @@ def prepare(config: Config) -> Job:
 
 def _overview(stored: StoredStudy) -> dict[str, Any]:
     ledger, description = stored.study.totals(), stored.description
-    unit, limits = description["unit"], description["budget"]
-    spent = {"attempts": ledger.attempts, unit: ledger.spent, "seconds": ledger.seconds}
-    budget = {"attempts": limits["attempts"], unit: limits["units"], "seconds": limits["seconds"]}
-    budget = {key: limit for key, limit in budget.items() if limit is not None}
+    spent = {"attempts": ledger.attempts, description.unit: ledger.spent, "seconds": ledger.seconds}
+    budget = description.limits
     return {
         "study": stored.name,
-        "command": description["command"],
+        "command": description.command,
         "budget": budget,
         "spent": spent,
         "remaining": {key: max(limit - spent[key], 0) for key, limit in budget.items()},
         "workers": len(stored.study.workers()),
-        "result": description.get("result"),
+        "result": description.result,
     }
 
 
@@ -87,17 +87,22 @@ def _workers(stored: StoredStudy, history: History) -> list[dict[str, Any]]:
     return workers
 
 
-def _best(history: History, sign: int, top: int) -> list[dict[str, Any]]:
+def _best(history: History, top: int) -> list[dict[str, Any]]:
     trials = [a for a in history.finished if a.succeeded and a.trial is not None]
     return [
-        {"trial": a.trial, "score": sign * a.score, "spent": a.spent, "heuristic": a.heuristic}
+        {
+            "trial": a.trial,
+            "score": history.scope.objectives.value(a.score),
+            "spent": a.spent,
+            "heuristic": a.heuristic,
+        }
         | {"params": a.params}
         for a in heapq.nsmallest(top, trials, key=lambda a: (a.state == "pruned", a.score))
     ]
 
 
-def _details(stored: StoredStudy, result: Result) -> list[str]:
-    unit, workers = stored.description["unit"], result.active_workers
+def _details(stored: StoredStudy, result: Fields) -> list[str]:
+    unit, workers = stored.description.unit, result.active_workers
     states = ", ".join(f"{count:,} {state}" for state, count in result.trials.items())
     abandoned = result.trials.get("running") and not workers
     rows = [
@@ -105,16 +110,16 @@ def _details(stored: StoredStudy, result: Result) -> list[str]:
         for row in result.best_attempts
     ]
     return [
-        *stored.description.get("summary", [f"Study: {stored.name}"]),
+        *(stored.description.summary or [f"Study: {stored.name}"]),
         "",
         f"Remaining: {_remaining(result)}",
         f"Trials: {states or 'none yet'}"
         + ("; run the same command again to retry those whose worker died" if abandoned else ""),
-        *accounts.failure_lines(result.failures, unit),
+        *failure_lines(result.failures, unit),
         f"{counted(len(workers), 'worker')} active" + ":" * bool(workers),
         *(table(list(workers[0]), (worker.values() for worker in workers)) if workers else ()),
         "",
-        *accounts.spending_lines(result.spending, unit),
+        *spending_lines(result.spending, unit),
         *(["", "Best trials:"] if rows else ()),
         *(table(["trial", "score", unit, "heuristic", "params"], rows) if rows else ()),
     ]

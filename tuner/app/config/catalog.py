@@ -1,23 +1,12 @@
 """The YAML files that commands and groups are made of: ours, and those of `--config-dir`."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
-from functools import cache
 from pathlib import Path
-from typing import Any
-
-from ruamel.yaml import YAML, YAMLError
 
 from simho_metaheuristics.core.errors import InputError, unknown
-from simho_metaheuristics.core.files import MEGABYTE, read_text
-
-_PACKAGE = Path(__file__).parents[2]
-CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
-"""Inside the package in a wheel, beside it in a checkout."""
-
-MAX_DEPTH, MAX_VALUES = 30, 1_000_000
-Tree = dict[str, Any]
+from tuner.core.trees import CONF, MAX_DEPTH, Tree, merged, read_packaged, read_yaml
 
 
 class Catalog:
@@ -37,6 +26,11 @@ class Catalog:
         )
         return sorted({path.stem for path in files if not path.stem.startswith("_")})
 
+    def usual_params(self, heuristic: str) -> Tree:
+        """Those of its file, if it has one."""
+        tree = self.load("heuristic", heuristic) if heuristic in self.names("heuristic") else {}
+        return dict(tree.get(heuristic, tree).get("params") or {})
+
     def path(self, group: str, name: str) -> Path:
         """A user's file wins over ours of the same name."""
         for folder in [*self.folders, CONF]:
@@ -49,7 +43,7 @@ class Catalog:
         path = self.path(group, name)
         if depth > MAX_DEPTH:
             raise InputError(f"{path}: its defaults include each other")
-        own = deepcopy(_packaged(path)) if path.is_relative_to(CONF) else read_yaml(path)
+        own = deepcopy(read_packaged(path)) if path.is_relative_to(CONF) else read_yaml(path)
         tree: Tree = {}
         for base in own.pop("defaults", ()):
             if base != "_self_":
@@ -58,44 +52,3 @@ class Catalog:
                     tree, {name if key == base else key: v for key, v in inherited.items()}
                 )
         return merged(tree, own)
-
-
-def merged(base: Mapping[str, Any], top: Mapping[str, Any]) -> Tree:
-    tree = dict(base)
-    for key, value in top.items():
-        both = isinstance(value, Mapping) and isinstance(tree.get(key), Mapping)
-        tree[key] = merged(tree[key], value) if both else value
-    return tree
-
-
-def read_yaml(path: Path) -> Tree:
-    """As YAML 1.2, where `no` is text and `1e-4` is a number."""
-    try:
-        tree = YAML(typ="safe", pure=True).load(read_text(path, 4 * MEGABYTE))
-    except RecursionError:
-        raise InputError(f"{path}: nested deeper than {MAX_DEPTH} levels") from None
-    except YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"{path}, line {mark.line + 1}" if mark else path
-        raise InputError(f"{place}: {getattr(error, 'problem', None) or error}") from None
-    if not isinstance(tree, dict | None):
-        raise InputError(f"{path}: expected lines of the form 'key: value'")
-    _check_size(tree, path)
-    return tree or {}
-
-
-_packaged = cache(read_yaml)
-
-
-def _check_size(tree: Any, path: Path) -> None:
-    """Aliases let a small file stand for an enormous or endless tree."""
-    level, count = [tree], 0
-    for _ in range(MAX_DEPTH):
-        parts = [
-            p.values() if isinstance(p, dict) else p for p in level if isinstance(p, dict | list)
-        ]
-        if (count := count + sum(map(len, parts))) > MAX_VALUES:
-            raise InputError(f"{path}: more than {MAX_VALUES:,} values")
-        if not (level := [item for part in parts for item in part]):
-            return
-    raise InputError(f"{path}: nested deeper than {MAX_DEPTH} levels")

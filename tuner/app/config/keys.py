@@ -1,13 +1,19 @@
 """A command's configuration: its defaults, the option chosen in each group, the user's keys."""
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from functools import reduce
+from typing import Any, NamedTuple, TypeVar
 
 from simho_metaheuristics.core.errors import InputError, require, unknown
-from tuner.app.config.catalog import Catalog, Tree, merged
-from tuner.app.config.instantiate import convert
+from tuner.app.config.catalog import Catalog
+from tuner.app.config.overrides import write_override
+from tuner.core.conversion import convert
+from tuner.core.spec import Spec, check_positive, check_seed
+from tuner.core.trees import Tree, merged, nested
 
 GROUPS = ("problem", "heuristic", "strategy", "sampler", "pruner")
+S = TypeVar("S", bound=Spec)
 
 
 class Option(NamedTuple):
@@ -45,8 +51,39 @@ class Config:
     def positive(self, key: str, kind: type = int) -> Any:
         """A number above 0, or None."""
         value = self.get(key, kind | None)
-        require(value is None or 0 < value < 1e15, key, value, "a positive number below 10^15")
+        check_positive(key, value)
         return value
+
+    @property
+    def seed(self) -> int:
+        return check_seed(self.get("seed", int))
+
+    def spec(self, base: S) -> S:
+        """The user's keys on top of a spec's defaults, or of Python's keywords."""
+        return base.overridden(self.given)
+
+    def all_given(self, spec: Spec) -> Tree:
+        """Outside the choices of options, whether by a key or by a keyword."""
+        return reduce(merged, itertools.starmap(nested, spec.given().items()), self.given)
+
+    def refuse(self, keys: Iterable[str], reason: str, spec: Spec | None = None) -> None:
+        given = self.given if spec is None else self.all_given(spec)
+        for key in keys:
+            if given.get(key) is not None or key in self.choices:
+                raise InputError(f"{key} would have no effect {reason}")
+
+    def run_command(self, kind: str, heuristic: str, params: Mapping[str, Any]) -> str:
+        """The `simho run` that uses a configuration on the same problem."""
+        own = (self.given.get("heuristic", {}).get(heuristic) or {}).get("params") or {}
+        below = {key: self.given.get(key, {}) for key in ("problem", "attempt")}
+        settings = [
+            *(("--config-dir", str(folder)) for folder in self.catalog.folders),
+            ("problem", kind),
+            *((f"{group}.{k}", v) for group, keys in below.items() for k, v in keys.items()),
+            ("heuristic", heuristic),
+            *((f"heuristic.{heuristic}.params.{k}", v) for k, v in {**own, **params}.items()),
+        ]
+        return " ".join(["simho run", *(write_override(*pair) for pair in settings)])
 
     def declared(self, name: str) -> Any:
         """What the command's file says of the command itself, under `_name_`."""
@@ -92,9 +129,7 @@ class Config:
             for key, item in value.items():
                 self._assign([*path, *str(key).split(".")], item)
             return
-        for part in reversed(path):
-            value = {part: value}
-        self.given = merged(self.given, value)
+        self.given = merged(self.given, nested(".".join(path), value))
 
 
 def _check_keys(given: Mapping[str, Any], allowed: Mapping[str, Any], prefix: str = "") -> None:

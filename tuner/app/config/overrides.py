@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from simho_metaheuristics.core.errors import InputError
+from tuner.core.trees import leaves
 
 if TYPE_CHECKING:
     from hydra.core.override_parser.types import Override
@@ -39,6 +40,12 @@ def sweep_of(text: str, most: int) -> list[str]:
 def write_override(key: str, value: Any) -> str:
     """Quoted for Hydra and for the shell."""
     return shlex.quote(f"{key}={_written(value)}")
+
+
+def command_line(command: str, *trees: Mapping[str, Any]) -> str:
+    """Settings as the command that a user would type. It is only ever shown."""
+    pairs = (pair for tree in trees for pair in leaves(tree))
+    return " ".join([f"simho {command}", *(write_override(*pair) for pair in pairs)])
 
 
 def _parse(text: str) -> tuple[str, "Override | str"]:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from simho_metaheuristics.core.errors import InputError, require, unknown
-from tuner.app.config.catalog import MAX_DEPTH
 from tuner.app.config.keys import Config
+from tuner.core.trees import MAX_DEPTH
 
 REFERENCE = re.compile(r"\$\{(sampler|pruner|strategy)(?::(\w+))?((?:\.\w+)*)\}")
 """`${sampler}` is the chosen one, `${sampler:tpe}` a named one, and

@@ -73,7 +73,7 @@ class Painter:
         from tuner.analysis.report.interactive import plotly_figure
         from tuner.analysis.report.page import Chart
         from tuner.analysis.study.report import study_page
-        from tuner.app.build.snapshots import snapshot_of
+        from tuner.analysis.study.snapshot import Snapshot
         from tuner.runtime.stored import StoredStudy
 
         (seen, due), began = self._painted.get(name, (None, 0)), time.monotonic()
@@ -83,7 +83,7 @@ class Painter:
         if (state := stored.study.totals().spent) == seen:
             return
         study = load_study(study_name=name, storage=self.storage)
-        for block in study_page(snapshot_of(stored)).blocks():
+        for block in study_page(Snapshot.of(stored)).blocks():
             if isinstance(block, Chart) and block.name in MAIN_FIGURES:
                 figure = plotly_figure(block, MAIN_FIGURES[block.name])
                 save_plotly_graph_object(study, figure, graph_object_id=f"simho-{block.name}")

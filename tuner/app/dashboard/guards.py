@@ -12,7 +12,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from simho_storage.database import Database
 from simho_storage.errors import DuplicateError, StorageError
-from tuner.app.build.databases import is_study_name
+from tuner.core.spec import is_study_name
 
 RENAME = re.compile(r"/*api/studies/(\d{1,9})/rename/*")
 MAX_BODY = 100_000

@@ -14,15 +14,16 @@ from tuner.analysis.comparison.curves import Runs
 from tuner.analysis.report.page import Block, Page
 from tuner.analysis.study.progress import curves_of
 from tuner.analysis.study.snapshot import Snapshot
-from tuner.app.api.launch import prepare
 from tuner.app.build.comparisons import printed
-from tuner.app.build.databases import MEMORY
+from tuner.app.build.jobs import prepare
 from tuner.app.build.publishing import Destination
-from tuner.app.build.snapshots import read_snapshot
-from tuner.app.config.catalog import Catalog, Tree
+from tuner.app.config.catalog import Catalog
 from tuner.app.config.keys import Config
 from tuner.app.words.terminal import Terminal
-from tuner.core.result import Result
+from tuner.core.results import StudyResult
+from tuner.core.spec import MEMORY
+from tuner.core.trees import Tree
+from tuner.runtime.stored import StoredStudy
 
 T = TypeVar("T")
 
@@ -38,7 +39,7 @@ class Cell(NamedTuple):
     keys: Tree
 
 
-Plan = list[tuple[Cell, int]]
+Agenda = list[tuple[Cell, int]]
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Bench:
         keys = {**cell.keys, "seed": seed, "storage.url": self.url}
         return Config(cell.command, keys.items(), self.catalog)
 
-    def plan(self, cells: Sequence[Cell], runs: int) -> Plan:
+    def plan(self, cells: Sequence[Cell], runs: int) -> Agenda:
         """Each cell with each seed. A mistake in the last one costs no budget."""
         require(cells, "instances", [], "at least one")
         most = MAX_STUDIES // len(cells)
@@ -64,7 +65,7 @@ class Bench:
             prepare(replace(self, url=MEMORY).config(cell, self.first_seed))
         return [(cell, self.first_seed + run) for run in range(runs) for cell in cells]
 
-    def studies(self, plan: Plan, what: str, terminal: Terminal) -> list[Result]:
+    def studies(self, plan: Agenda, what: str, terminal: Terminal) -> list[StudyResult]:
         """A study that has spent its budget only gives its answer, so an experiment resumes."""
         return self.each([partial(self._study, *job) for job in plan], what, terminal)
 
@@ -80,12 +81,12 @@ class Bench:
                 )
         return results
 
-    def snapshots(self, results: Sequence[Result]) -> Iterator[Snapshot]:
+    def snapshots(self, results: Sequence[StudyResult]) -> Iterator[Snapshot]:
         with Database(self.url, create=False) as database:
             for result in results:
-                yield read_snapshot(database, result.study)
+                yield Snapshot.of(StoredStudy.open(database, str(result.study)))
 
-    def runs(self, plan: Plan, results: Sequence[Result], value: str) -> Runs:
+    def runs(self, plan: Agenda, results: Sequence[StudyResult], value: str) -> Runs:
         """The curves of finished studies, under the names of their cells."""
         runs = Runs(value, stepwise=True)
         for (cell, _), study in zip(plan, self.snapshots(results), strict=True):
@@ -101,8 +102,10 @@ class Bench:
         written = Destination(self.folder / "report.html", self.folder / "figures").write(page)
         terminal.say(page.answer, "", *printed(page.lead), "", *written)
 
-    def _study(self, cell: Cell, seed: int) -> Result:
-        return prepare(self.config(cell, seed))(Terminal(quiet=True))
+    def _study(self, cell: Cell, seed: int) -> StudyResult:
+        result = prepare(self.config(cell, seed))(Terminal(quiet=True))
+        assert isinstance(result, StudyResult)
+        return replace(result, table=list)  # the histories of thousands would fill the memory
 
 
 def chosen(key: str, names: Iterable[str], known: Mapping[str, Any]) -> dict[str, Any]:

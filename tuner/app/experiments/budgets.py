@@ -7,12 +7,12 @@ from simho_metaheuristics.core.errors import require
 from tuner.analysis.comparison import charts, report
 from tuner.analysis.comparison.contests import Comparison, Protocol
 from tuner.analysis.report.page import Page, Section, Table, listed, shown
-from tuner.app.api.launch import Job
-from tuner.app.config.catalog import Tree
+from tuner.app.build.jobs import Job
 from tuner.app.experiments.bench import Bench, Cell, chosen
 from tuner.app.words.terminal import Terminal
 from tuner.core.milestones import milestones
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result
+from tuner.core.trees import Tree
 
 RUNNER_UP = 0.7
 """A method is recommended too if it is best on this share of the winner's functions."""
@@ -64,7 +64,7 @@ def prepare(
         page = _page(comparisons, capped, runs)
         repeat = Section("To repeat it", bench.repeat)
         bench.publish(replace(page, sections=[*page.sections, repeat]), terminal)
-        return Result(
+        return Fields(
             answer=page.answer, dimensions={str(d): c.summary for d, c in comparisons.items()}
         )
 

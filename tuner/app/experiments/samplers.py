@@ -8,12 +8,12 @@ from tuner.analysis.comparison import report
 from tuner.analysis.comparison.contests import Comparison, Protocol
 from tuner.analysis.comparison.curves import Curve, Runs
 from tuner.analysis.report.page import Block, Section
-from tuner.app.api.launch import Job
 from tuner.app.build.comparisons import Compared
-from tuner.app.config.catalog import Tree
-from tuner.app.experiments.bench import Bench, Cell, Plan, chosen, tuning_keys
+from tuner.app.build.jobs import Job
+from tuner.app.experiments.bench import Agenda, Bench, Cell, chosen, tuning_keys
 from tuner.app.words.terminal import Terminal
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result, StudyResult
+from tuner.core.trees import Tree
 
 FRESH = (
     "Final values are the means of the returned configurations on {} fresh seeds; the curves show "
@@ -50,13 +50,18 @@ def prepare(
         paper = Comparison(seen, replace(protocol, on_curve_points=True))
         page = compared.page()
         bench.publish(replace(page, sections=[_as_published(paper), *page.sections]), terminal)
-        return Result(compared.fields(), paper=paper.summary)
+        return Fields(compared.fields(), paper=paper.summary)
 
     return experiment
 
 
 def _on_fresh_seeds(
-    bench: Bench, seen: Runs, plan: Plan, results: list[Result], repeats: int, terminal: Terminal
+    bench: Bench,
+    seen: Runs,
+    plan: Agenda,
+    results: list[StudyResult],
+    repeats: int,
+    terminal: Terminal,
 ) -> Runs:
     checks = []
     for (cell, seed), result in zip(plan, results, strict=True):
@@ -71,7 +76,7 @@ def _on_fresh_seeds(
     judged = replace(seen, curves={}, notes=[FRESH.format(repeats)])
     for (cell, seed), check in zip(checks, bench.studies(checks, "checks", terminal), strict=True):
         curve: Curve = seen.curves[cell.instance][cell.method][seed - bench.first_seed]
-        judged.add(cell.instance, cell.method, replace(curve, final=check.rpd))
+        judged.add(cell.instance, cell.method, replace(curve, final=check["rpd"]))
     return judged
 
 

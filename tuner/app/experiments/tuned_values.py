@@ -9,29 +9,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError, require
 from simho_metaheuristics.core.space import Params
-from tuner.analysis.report.page import (
-    PERCENT,
-    Array,
-    Block,
-    Chart,
-    Page,
-    Section,
-    Strong,
-    Table,
-    shown,
-)
+from simho_metaheuristics.problems.tsp.dynamic import DynamicTSP
+from tuner.analysis.report.page import PERCENT, Block, Chart, Page, Section, Strong, Table, shown
 from tuner.analysis.study.problem_charts import change_panel
 from tuner.analysis.study.progress import curves_of
 from tuner.analysis.study.tracking import WINDOW, Detection, replay
-from tuner.app.api.launch import Job
+from tuner.app.build.jobs import Job
 from tuner.app.build.problems import LoadedProblem, load_problem
-from tuner.app.config.catalog import Tree
 from tuner.app.config.keys import Config
-from tuner.app.experiments.bench import Bench, Cell, Plan, tsplib_file, tuning_keys
+from tuner.app.experiments.bench import Agenda, Bench, Cell, tsplib_file, tuning_keys
 from tuner.app.words.terminal import Terminal
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result, StudyResult
+from tuner.core.trees import Tree
 from tuner.stats.rank_tests import holm, rank_sums
 
 SHOWN_CHANGES, ALPHA = 3, 0.05
@@ -98,10 +90,12 @@ def prepare(
         ]
         done = bench.each(jobs, "configurations", terminal)
         pairs = dict(zip(tuned_on, zip(done[::2], done[1::2], strict=True), strict=True))
-        page, rows = _page(bench, pairs, best, next(iter(problems.values())).problem.schedule)
+        problem = next(iter(problems.values())).problem
+        assert isinstance(problem, DynamicTSP)
+        page, rows = _page(bench, pairs, best, problem.schedule)
         bench.publish(page, terminal)
         tuned = [case._asdict() | {"params": params} for case, params in best.items()]
-        return Result(answer=page.answer, cases=rows, tuned=tuned)
+        return Fields(answer=page.answer, cases=rows, tuned=tuned)
 
     return experiment
 
@@ -112,12 +106,12 @@ def _problem(bench: Bench, keys: Tree, tsplib: Path | None, case: Case) -> Loade
         "problem.intensity": case.intensity,
     }
     loaded = load_problem(Config("tune", (keys | own).items(), bench.catalog).option("problem"))
-    if loaded.problem.optimum is None:
+    if loaded.info.optimum is None:
         raise InputError(f"the optimum of {case.instance} is not known")
     return loaded
 
 
-def _best_of_runs(bench: Bench, plan: Plan, results: list[Result]) -> dict[Case, Params]:
+def _best_of_runs(bench: Bench, plan: Agenda, results: list[StudyResult]) -> dict[Case, Params]:
     """As in the paper: the configuration with the best single execution."""
     scores = [curves_of(study)[0].final for study in bench.snapshots(results)]
     best: dict[Case, Params] = dict.fromkeys((_case(cell) for cell, _ in plan), REFERENCE)
@@ -133,6 +127,7 @@ def _case(cell: Cell) -> Case:
 def _execute(bench: Bench, loaded: LoadedProblem, params: Params, repeats: int) -> Executions:
     """Traces are too large for a study, so they wait in files for the experiment to resume."""
     problem, question = loaded.problem, [loaded.settings, params, bench.first_seed, repeats]
+    assert isinstance(problem, DynamicTSP) and problem.optimum
     digest = hashlib.sha256(json.dumps(question, sort_keys=True).encode()).hexdigest()[:16]
     path = bench.folder / "traces" / f"{digest}.npz"
     if not path.is_file():

@@ -85,10 +85,6 @@ def number(value: Any) -> str:
     return "-" if value is None else str(value)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
 def table(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> list[str]:
     cells = [list(header), *([number(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

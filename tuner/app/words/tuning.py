@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from tuner.app.words.answers import interval_lines, parameter_lines, with_gap
 from tuner.app.words.terminal import number, table
-from tuner.core.result import Result
+from tuner.core.results import Estimate, TuneResult, Validation
 from tuner.goals.tune.tunable import OWN
 
 
-def summary(result: Result, optimum: float | None, builtin: bool) -> list[str]:
-    usage = "To use it:" if builtin else "Best configuration as a command line:"
+def tune_lines(result: TuneResult, optimum: float | None) -> list[str]:
+    usage = "Best configuration as a command line:" if result.heuristic == OWN else "To use it:"
     return [
         "Best configuration:"
         if result.heuristic == OWN
@@ -23,7 +23,7 @@ def summary(result: Result, optimum: float | None, builtin: bool) -> list[str]:
     ]
 
 
-def _validation_lines(figures: Result, optimum: float | None) -> list[str]:
+def _validation_lines(figures: Validation, optimum: float | None) -> list[str]:
     failures = [f"  {figures.failures} more of its runs FAILED"] if figures.failures else []
     if not figures.runs:
         return ["It was not validated on fresh seeds, so it may owe its lead to luck.", *failures]
@@ -34,7 +34,7 @@ def _validation_lines(figures: Result, optimum: float | None) -> list[str]:
     return [f"Mean on {runs}: {with_gap(figures.mean, optimum)}", *spread, *failures]
 
 
-def _gain_lines(result: Result, optimum: float | None) -> list[str]:
+def _gain_lines(result: TuneResult, optimum: float | None) -> list[str]:
     figures, gain = result.validation, result.gain
     if result.is_default:
         return ["Nothing was gained: no configuration was shown to beat the default."]
@@ -51,38 +51,36 @@ def _gain_lines(result: Result, optimum: float | None) -> list[str]:
         lines.append(f"  on the average instance: {_with_interval(gain.relative, '{:.1%}'.format)}")
     if gain.significant:
         return lines
-    if max(gain.mean, (gain.relative or gain).mean) <= 0:
+    if max(gain.mean, (gain.relative or gain).mean or 0) <= 0:
         return [*lines, "Nothing was gained: the default did as well or better. Keep it."]
     return [*lines, "This gain is not proven: it may be noise."]
 
 
-def _with_interval(found: Result, write: Callable[[float], str]) -> str:
+def _with_interval(found: Estimate, write: Callable[[float | None], str]) -> str:
     if found.low == found.high:
         return write(found.mean)
     return f"{write(found.mean)} (95% interval: {write(found.low)} to {write(found.high)})"
 
 
-def _ablation_lines(result: Result) -> list[str]:
+def _ablation_lines(result: TuneResult) -> list[str]:
     steps = result.ablation
     if len(steps) < 3 or (not result.gain.significant and (result.gain.mean or 0) < 0):
         return []
-    measured = steps[0]["runs"] > 0
+    measured = steps[0].runs > 0
     rows = [
         [
-            ", ".join(f"{n}: {number(a)} -> {number(b)}" for n, (a, b) in step["changes"].items())[
-                :70
-            ]
+            ", ".join(f"{n}: {number(a)} -> {number(b)}" for n, (a, b) in step.changes.items())[:70]
             or "the default",
-            "" if step["share"] is None else f"{round(100 * step['share']):d}%",
-            *([step["mean"]] if measured else []),
+            "" if step.share is None else f"{round(100 * step.share):d}%",
+            *([step.mean] if measured else []),
         ]
         for step in steps[not measured :]
     ]
-    header = ["change", "share (model)", *([f"mean of {steps[0]['runs']}"] if measured else [])]
+    header = ["change", "share (model)", *([f"mean of {steps[0].runs}"] if measured else [])]
     return ["From the default to the winner:", *(f"  {line}" for line in table(header, rows))]
 
 
-def _trouble_lines(result: Result) -> list[str]:
+def _trouble_lines(result: TuneResult) -> list[str]:
     lines = []
     if result.timeouts or result.capped:
         lines.append(f"{result.timeouts:,} runs timed out, and {result.capped:,} were capped.")

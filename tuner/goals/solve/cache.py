@@ -4,22 +4,33 @@ import hashlib
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from simho_metaheuristics.core.costs import pack, particulars, unpack
+from simho_metaheuristics.core.costs import (
+    error_of,
+    findings_of,
+    metrics_of,
+    pack,
+    unpack,
+    with_metrics,
+)
 from simho_metaheuristics.core.domains import Bits, Box, Permutation
+from simho_metaheuristics.core.info import evaluate, info_of
 from simho_metaheuristics.core.protocols import (
     Checkpoint,
     Evaluated,
+    Findings,
+    Observer,
+    Problem,
     Progress,
     Run,
     Solution,
-    details_of,
 )
-from simho_metaheuristics.core.search import ELITE, evaluate
+from simho_metaheuristics.core.search import ELITE
 from tuner.core.history import History
 
 KEY_BYTES = 12
@@ -29,7 +40,7 @@ REPEATS_PER_POINT = 20
 """A run that repeats more than this many points for each new one has stalled."""
 
 
-class Memo:
+class Cache:
     """The costs that any attempt of the study has paid for."""
 
     def __init__(self, domain: Any, evaluations: int | None) -> None:
@@ -60,7 +71,7 @@ class Memo:
             number = attempt.number
             if attempt.spent > self._read.get(number, 0):
                 self._read[number] = attempt.spent
-                if seen := history.payload(number, "seen"):
+                if seen := history.archive.payload(number, "seen"):
                     self.costs.update(zip(map(bytes, seen[0]), unpack(seen[1]), strict=True))
 
     def key(self, x: Solution) -> bytes:
@@ -85,23 +96,28 @@ class Memo:
 class Remembering:
     """The problem as one run sees it."""
 
-    def __init__(self, problem: Any, memo: Memo) -> None:
-        self._problem, self._memo = problem, memo
+    def __init__(self, problem: Problem, cache: Cache) -> None:
+        self.name, self.traits, self.domain = problem.name, problem.traits, problem.domain
+        self._problem, self._info, self._cache = problem, info_of(problem), cache
+        self.info = replace(self._info, costs=self.costs)
         self.paid = self.staleness = self.failures = 0
         self.error = ""
         self.news: dict[bytes, float] = {}
+        self.observer: Observer | None = None
 
     def cost(self, x: Solution) -> float:
         return next(self.costs([x]))
 
     def costs(self, batch: Sequence[Solution]) -> Iterator[float]:
-        known, keys = self._memo.costs, [self._memo.key(x) for x in batch]
+        known, keys = self._cache.costs, [self._cache.key(x) for x in batch]
         new = {key: x for key, x in zip(keys, batch, strict=True) if key not in known}
-        results = iter(evaluate(self._problem, list(new.values())) if new else ())
+        results = iter(evaluate(self._problem, self._info, list(new.values())) if new else ())
         fresh: dict[bytes, float] = {}
         for key in keys:
             if key in new and key not in fresh:
                 fresh[key] = self._pay(key, next(results))
+                if self.observer:
+                    self.observer(new[key], fresh[key])
             else:
                 self.staleness += 1
             yield fresh[key] if key in fresh else known[key]
@@ -110,63 +126,55 @@ class Remembering:
         self.paid += 1
         self.staleness = max(0, self.staleness - REPEATS_PER_POINT)
         if cost == math.inf:
-            self.failures, self.error = self.failures + 1, self.error or getattr(cost, "error", "")
+            self.failures, self.error = self.failures + 1, self.error or error_of(cost)
             cost = math.inf
-        if len(self._memo.costs) < MAX_REMEMBERED:
-            self._memo.costs[key] = self.news[key] = cost
+        if len(self._cache.costs) < MAX_REMEMBERED:
+            self._cache.costs[key] = self.news[key] = cost
         return cost
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._problem, name)
 
-
-class ThriftyRun:
+class ThriftyRun(Run):
     """Counts only new points. Once its heuristic finds no more, it sweeps a small space."""
 
-    def __init__(self, start: Callable[[Any], Run], problem: Any, memo: Memo) -> None:
-        self._memo, self._problem = memo, Remembering(problem, memo)
-        self._run: Any = start(self._problem)
-        self._patience = min(100 + 50 * problem.domain.size, 10 * memo.total, 5000)
-        self.breakable = getattr(self._run, "breakable", False)
+    def __init__(self, start: Callable[[Problem], Run], problem: Problem, cache: Cache) -> None:
+        self._cache, self._problem = cache, Remembering(problem, cache)
+        self._run = start(self._problem)
+        self._patience = min(100 + 50 * problem.domain.size, 10 * cache.total, 5000)
+        self.breakable = self._run.breakable
         self._stalled = self._exhausted = False
         self._swept: list[Evaluated] = []
         self._unseen: Iterator[Solution] | None = None
 
     def advance(self, evaluations: int) -> Progress:
-        problem, memo = self._problem, self._memo
+        problem, cache = self._problem, self._cache
         target = problem.paid + evaluations
         while problem.paid < target and not (self._stalled or self._covered):
             step = int(min(target - problem.paid, self._patience - problem.staleness))
             progress = self._run.advance(step)
             self._stalled = progress.converged or problem.staleness >= self._patience
-        sweeps = self._stalled and memo.within_reach
+        sweeps = self._stalled and cache.within_reach
         while sweeps and problem.paid < target and not self._covered:
             self._sweep(target - problem.paid)
         score = min([self._run.advance(0).score, *(float(best.cost) for best in self._swept)])
         return Progress(problem.paid, score, self._covered or (self._stalled and not sweeps))
 
     def ready(self) -> int:
-        if self._stalled or not hasattr(self._run, "ready"):
-            return int(getattr(self._problem, "parallel", 1))
-        return int(self._run.ready())
+        return self._problem.info.parallel if self._stalled else self._run.ready()
+
+    def watch(self, observer: Observer) -> None:
+        self._problem.observer = observer
 
     def elite(self) -> Sequence[Evaluated]:
         return sorted([*self._run.elite(), *self._swept], key=lambda best: best.cost)[:ELITE]
 
-    def details(self) -> dict[str, Any]:
-        details = details_of(self._run)
-        details = {k: v for k, v in details.items() if k not in ("failures", "error")}
-        if self._problem.failures:
-            details |= {"failures": self._problem.failures, "error": self._problem.error}
-        for best in self.elite()[:1]:
-            details |= particulars(best.cost)
-        if self._covered:
-            count = len(self._memo.costs)
-            points = (
-                f"all {count:,} points of the space have" if count > 1 else "the only point has"
-            )
-            details["conclusion"] = f"{points} been evaluated"
-        return details
+    def findings(self) -> Findings:
+        problem, elite, count = self._problem, self.elite(), len(self._cache.costs)
+        points = f"all {count:,} points of the space have" if count > 1 else "the only point has"
+        return findings_of(elite[0].cost if elite else math.inf)._replace(
+            failures=problem.failures,
+            error=problem.error or None,
+            conclusion=f"{points} been evaluated" if self._covered else None,
+        )
 
     def payloads(self) -> dict[str, Any]:
         news = self._problem.news
@@ -181,6 +189,7 @@ class ThriftyRun:
             "stalled": self._stalled,
             "swept": [best.solution for best in self._swept],
             "swept_costs": pack([best.cost for best in self._swept]),
+            "swept_metrics": [metrics_of(best.cost) for best in self._swept],
         }
 
     def restore(self, checkpoint: Checkpoint) -> None:
@@ -188,14 +197,16 @@ class ThriftyRun:
         self._run.restore(checkpoint["run"])
         problem.paid, problem.staleness, problem.failures, problem.error = checkpoint["counts"]
         self._stalled = checkpoint["stalled"]
-        self._swept = list(map(Evaluated, checkpoint["swept"], unpack(checkpoint["swept_costs"])))
+        metrics = checkpoint.get("swept_metrics", itertools.repeat({}))
+        costs = map(with_metrics, unpack(checkpoint["swept_costs"]), metrics)
+        self._swept = list(map(Evaluated, checkpoint["swept"], costs))
 
     @property
     def _covered(self) -> bool:
-        return self._exhausted or len(self._memo.costs) >= self._memo.total
+        return self._exhausted or len(self._cache.costs) >= self._cache.total
 
     def _sweep(self, count: int) -> None:
-        self._unseen = self._unseen or self._memo.unseen()
+        self._unseen = self._unseen or self._cache.unseen()
         batch = list(itertools.islice(self._unseen, count))
         found = [e for e in map(Evaluated, batch, self._problem.costs(batch)) if e.cost < math.inf]
         self._swept = sorted(self._swept + found, key=lambda best: best.cost)[:ELITE]

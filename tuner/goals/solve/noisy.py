@@ -2,24 +2,34 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from simho_metaheuristics.core.costs import pack, particulars, unpack
+from simho_metaheuristics.core.costs import findings_of, metrics_of, objective_of, pack, unpack
 from simho_metaheuristics.core.domains import Box
-from simho_metaheuristics.core.protocols import Evaluated, Progress, Run, Solution
+from simho_metaheuristics.core.protocols import (
+    Evaluated,
+    Findings,
+    Metrics,
+    Problem,
+    Progress,
+    Run,
+    Solution,
+)
 from simho_metaheuristics.core.search import Search, SearchRun
 from simho_metaheuristics.core.space import Space
 from tuner.core.attempt import Attempt
 from tuner.core.draft import Draft, Points
 from tuner.core.history import History
 from tuner.core.protocols import Exhausted, Stage, Strategy
+from tuner.core.results import Fields, SolveResult
 from tuner.core.scope import Budget
-from tuner.goals.solve.cache import Memo
+from tuner.goals.solve.cache import Cache
 from tuner.goals.solve.goal import Solve
+from tuner.stats.halving import halvings, promoted
 from tuner.stats.intervals import interval
 
 RACE = "confirm"
@@ -50,15 +60,22 @@ class NoisySolve(Solve):
             return super().start(origin, history)
         return Race(self.scope.problem, history.points(origin), origin.until)
 
-    def answer(self, history: History) -> dict[str, Any]:
-        races = [a for a in history.attempts if a.stage == RACE and a.details.get("samples")]
+    def answer(self, history: History) -> SolveResult:
+        races = [a for a in history.attempts if a.stage == RACE and a.findings.notes.get("samples")]
         if not races:
-            return super().answer(history) | {"samples": 1, "low": None, "high": None}
-        race = races[-1]
-        source = history.attempts[race.notes["sources"][race.details["leader"]]]
-        figures = {key: race.details[key] for key in ("samples", "low", "high")}
-        found_by = {"heuristic": source.heuristic, "params": source.params}
-        return self.describe(race, history) | figures | found_by | {"attempt": source.number}
+            return replace(super().answer(history), samples=1)
+        race, noted = races[-1], races[-1].findings.notes
+        source = history.attempts[race.notes["sources"][noted["leader"]]]
+        low, high = self.scope.objectives.interval(noted["low"], noted["high"])
+        return replace(
+            self.describe(race, history),
+            samples=noted["samples"],
+            low=low,
+            high=high,
+            heuristic=source.heuristic,
+            params=Fields(source.params),
+            attempt=source.number,
+        )
 
     def _plan_race(self, draft: Draft, history: History, rng: Generator) -> Draft:
         """One race, and another whenever the search has gone on."""
@@ -72,20 +89,23 @@ class NoisySolve(Solve):
             raise Exhausted
         finalists = _finalists(history, min(max(int(stop) // 6, 2), MAX_FINALISTS))
         return draft.fill(
-            heuristic=history.best.heuristic,
-            params=history.best.params,
-            init=Points([solution for solution, _ in finalists]),
-            stop=int(stop),
-            slot=slot,
-            counted=False,
-            notes={"why": "to judge the best on a mean", "sources": [n for _, n in finalists]},
+            Draft(
+                heuristic=history.best.heuristic,
+                params=history.best.params,
+                init=Points([solution for solution, _ in finalists]),
+                stop=int(stop),
+                slot=slot,
+                counted=False,
+                why="to judge the best on a mean",
+                notes={"sources": [n for _, n in finalists]},
+            )
         )
 
 
 class Race(SearchRun):
     """Successive halving on means. The winner's figure rests on evaluations after the choice."""
 
-    def __init__(self, problem: Any, finalists: Sequence[Solution], evaluations: int) -> None:
+    def __init__(self, problem: Problem, finalists: Sequence[Solution], evaluations: int) -> None:
         super().__init__(problem, self._race(evaluations))
         self._finalists, self._leader = finalists, 0
         self._samples: list[float] = []
@@ -98,16 +118,20 @@ class Race(SearchRun):
     def elite(self) -> Sequence[Evaluated]:
         return [Evaluated(self._finalists[self._leader], _mean(self._samples))]
 
-    def details(self) -> dict[str, Any]:
-        finite = [getattr(cost, "objective", cost) for cost in self._samples if cost < math.inf]
-        low, high = interval(finite)
-        figures = {"leader": self._leader, "samples": len(finite), "low": low, "high": high}
-        return super().details() | particulars(_mean(self._samples)) | figures
+    def findings(self) -> Findings:
+        finite, own = [cost for cost in self._samples if cost < math.inf], super().findings()
+        low, high = interval(list(map(objective_of, finite)))
+        return findings_of(_mean(self._samples))._replace(
+            failures=own.failures,
+            error=own.error,
+            metrics=_mean_metrics(list(filter(None, map(metrics_of, finite)))),
+            notes={"leader": self._leader, "samples": len(finite), "low": low, "high": high},
+        )
 
     def _race(self, evaluations: int) -> Search:
         alive = list(range(len(self._finalists)))
         seen: list[list[float]] = [[] for _ in alive]
-        left, rounds = evaluations, math.ceil(math.log2(len(alive)))
+        left, rounds = evaluations, halvings(len(alive))
         per_round = evaluations * 3 // 4 // max(rounds, 1)
         while len(alive) > 1 and len(alive) < left:
             for _ in range(max(per_round // len(alive), 1)):
@@ -116,9 +140,8 @@ class Race(SearchRun):
                     seen[index].append(cost)
                 left -= len(alive)
                 self._samples = seen[self._leader]
-            alive.sort(key=lambda index: _mean(seen[index]))
+            alive = promoted(alive, lambda index: _mean(seen[index]))
             self._leader, self._samples = alive[0], seen[alive[0]]
-            alive = alive[: (len(alive) + 1) // 2]
         fresh: list[float] = []
         while (count := min(left - len(fresh), max(len(fresh) // 4, 8))) > 0:
             fresh += yield [self._finalists[self._leader]] * count
@@ -130,6 +153,16 @@ def _mean(costs: Sequence[float]) -> float:
     """Of the evaluations that succeeded; under constraints, of their values too."""
     finite = [cost for cost in costs if cost < math.inf]
     return unpack(pack(finite).mean(axis=0, keepdims=True))[0] if finite else math.inf
+
+
+def _mean_metrics(samples: Sequence[Metrics]) -> Metrics:
+    """Of those that are numbers in every sample."""
+    columns = {name: [each.get(name) for each in samples] for name in next(iter(samples), {})}
+    return {
+        name: float(np.mean(np.array(values, float)))
+        for name, values in columns.items()
+        if all(isinstance(value, int | float) for value in values)
+    }
 
 
 def _finalists(history: History, count: int) -> list[tuple[Solution, int]]:
@@ -147,13 +180,13 @@ def _finalists(history: History, count: int) -> list[tuple[Solution, int]]:
         centres = [_centre(elite[:k], domain) for k in (len(elite), 5)] if len(elite) > 2 else []
         candidates = [x for x in (*centres, *elite) if x is not None]
         entries += [(place + 2 * rank, x, attempt.number) for rank, x in enumerate(candidates)]
-    memo = Memo(domain, count)
+    cache = Cache(domain, count)
     finalists: dict[Any, tuple[Solution, int]] = {}
     for _, solution, number in sorted(entries, key=lambda entry: entry[0]):
-        finalists.setdefault(memo.key(solution), (solution, number))
-    if isinstance(domain, Space) and memo.within_reach:
-        for solution in memo.unseen():
-            finalists.setdefault(memo.key(solution), (solution, ranked[0].number))
+        finalists.setdefault(cache.key(solution), (solution, number))
+    if isinstance(domain, Space) and cache.within_reach:
+        for solution in cache.unseen():
+            finalists.setdefault(cache.key(solution), (solution, ranked[0].number))
     return list(finalists.values())[:count]
 
 

@@ -1,16 +1,17 @@
 """The goal of `simho run`: one configuration on several seeds, one attempt each."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Any
 
 from numpy.random import Generator
 
-from simho_metaheuristics.core.protocols import Run, details_of
-from tuner.core.attempt import Attempt
+from simho_metaheuristics.core.protocols import Solution
+from tuner.core.description import Command
 from tuner.core.draft import Draft
 from tuner.core.history import History
-from tuner.core.protocols import Exhausted, NothingSucceededError
+from tuner.core.protocols import Exhausted, NothingSucceededError, Stage
+from tuner.core.results import RunResult, rpd
 from tuner.goals.solve.goal import Solve
 from tuner.stats.intervals import interval
 
@@ -25,43 +26,40 @@ class EachSeed:
         for index in range(self._first_open, self._repeats):
             if _slot(index) not in history.slots:
                 self._first_open = index
-                return draft.fill(slot=_slot(index))
+                return draft.fill(Draft(slot=_slot(index), repetition=index))
         raise Exhausted
 
 
 @dataclass(frozen=True)
 class Repeat(Solve):
-    def starting_point(self, history: History) -> Any:
-        return getattr(self.scope.problem, "start", None)
+    @property
+    def command(self) -> Command:
+        return "run"
 
-    def start(self, origin: Attempt, history: History) -> Any:
-        return _Inconclusive(super().start(origin, history))
+    def stages(self, history: History) -> Iterator[Stage]:
+        """Every seed owes a score, even after one has found a proven optimum."""
+        yield Stage("search", self.strategy, self.scope.budget, exhaustive=True)
 
-    def answer(self, history: History) -> dict[str, Any]:
+    def starting_point(self, history: History) -> Solution | None:
+        return self.scope.info.start
+
+    def answer(self, history: History) -> RunResult:
         held = [history.slots.get(_slot(index)) for index in range(self.budget.attempts or 0)]
         attempts = [attempt for attempt in held if attempt and attempt.succeeded]
         if not attempts:
             raise NothingSucceededError.of(history)
-        scores = [attempt.details.get("objective", attempt.score) for attempt in attempts]
-        low, high = interval(scores)
-        infeasible = sum(max(a.details.get("constraints") or [0]) > 0 for a in attempts)
-        figures = {"scores": scores, "mean": fmean(scores), "low": low, "high": high}
-        best = min(attempts, key=lambda attempt: attempt.cost)
-        return figures | {"infeasible_runs": infeasible} | self.describe(best, history)
-
-
-class _Inconclusive:
-    """A run that proves its solution optimal must not end the study: every seed owes a score."""
-
-    def __init__(self, run: Run) -> None:
-        self._run = run
-
-    def details(self) -> dict[str, Any]:
-        details = details_of(self._run)
-        return {key: value for key, value in details.items() if key != "conclusion"}
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._run, name)
+        objectives = self.scope.objectives
+        scores = [
+            a.score if a.findings.objective is None else a.findings.objective for a in attempts
+        ]
+        mean, (low, high) = objectives.value(fmean(scores)), objectives.interval(*interval(scores))
+        best = self.describe(min(attempts, key=lambda attempt: attempt.cost), history)
+        return RunResult(
+            **replace(best, low=low, high=high, rpd=rpd(mean, self.scope.info.optimum)),
+            scores=[objectives.value(score) for score in scores],
+            mean=mean,
+            infeasible_runs=sum(max(a.findings.constraints or [0]) > 0 for a in attempts),
+        )
 
 
 def _slot(index: int) -> str:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from simho_metaheuristics.core.parameters import EmptyRangeError, Parameter
 from simho_metaheuristics.core.space import Params, Space
+from tuner.core.results import AblationStep, Fields
 from tuner.core.standings import Standing, Standings
 from tuner.core.tasks import Configuration, TuningScope
 from tuner.goals.tune.validation import estimate, held_out
@@ -38,24 +39,24 @@ def path(winner: Standing, scope: TuningScope, predict: Predict) -> list[Step]:
     return list(map(Step, stops, map(float, predict(stops))))
 
 
-def table(steps: Sequence[Step], standings: Standings, scope: TuningScope) -> list[dict[str, Any]]:
-    """For each step its `changes`, the model's guess at its `share` of the gain, and its
-    measured `mean` if the whole path has run on some held-out tasks."""
+def table(steps: Sequence[Step], standings: Standings, scope: TuningScope) -> list[AblationStep]:
+    """A step has a measured mean if the whole path has run on some held-out tasks."""
     costs = [held_out(standings.of(*step.configuration), scope.tasks) for step in steps]
     shared = set.intersection(*map(set, costs))
     total, rows = steps[0].predicted - steps[-1].predicted, []
     for index, ((name, params), predicted) in enumerate(steps):
         (name_before, before), predicted_before = steps[max(index - 1, 0)]
         changes = {key: [before.get(key), v] for key, v in params.items() if before.get(key) != v}
+        measured = estimate({task: costs[index][task] for task in shared}, scope.tasks)
         rows.append(
-            {
-                "changes": changes if name == name_before else {"heuristic": [name_before, name]},
-                "share": (predicted_before - predicted) / total if index and total > 0 else None,
-                "mean": estimate({task: costs[index][task] for task in shared}, scope.tasks)[
-                    "mean"
-                ],
-                "runs": len(shared),
-            }
+            AblationStep(
+                changes=Fields(
+                    changes if name == name_before else {"heuristic": [name_before, name]}
+                ),
+                share=(predicted_before - predicted) / total if index and total > 0 else None,
+                mean=scope.objectives.value(measured.mean),
+                runs=measured.runs,
+            )
         )
     return rows if len(rows) > 1 else []
 

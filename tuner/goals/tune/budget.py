@@ -88,7 +88,9 @@ class WithinTargetTime:
 
     def __call__(self, draft: Draft, history: History, rng: Generator) -> Draft:
         if self.seconds is not None:
-            longest = max((a.details.get("seconds", 0) for a in history.finished[-10:]), default=0)
+            longest = max(
+                (sum(r.seconds for r in a.runs) for a in history.finished[-10:]), default=0
+            )
             expected = Standings.live(history).seconds + longest * (1 + len(history.running))
             if expected > self.seconds:
                 raise Exhausted("the budget is spent")

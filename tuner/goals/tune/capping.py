@@ -1,12 +1,12 @@
 """Run time as the cost: penalized timeouts (PAR10), and adaptive capping."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
-from typing import Any
 
 from simho_metaheuristics.core.errors import require
+from tuner.core.rows import RunState
 from tuner.core.standings import Standing
 from tuner.core.tasks import TaskOrder
 
@@ -33,10 +33,10 @@ class Runtime:
 
     def allowance(
         self, standing: Standing | None, leader: Standing, tasks: range, order: TaskOrder
-    ) -> dict[str, Any]:
-        """Notes for an attempt, from which `cap` works."""
+    ) -> list[float] | None:
+        """An attempt's `caps`."""
         if not self.capping or standing is leader or not leader.values:
-            return {}
+            return None
         by_instance: dict[int, list[float]] = {}
         for task, seconds in leader.values.items():
             by_instance.setdefault(order.instance(task), []).append(seconds)
@@ -49,16 +49,15 @@ class Runtime:
 
         own = standing.values if standing else {}
         credit = max(sum(allowed(task) - seconds for task, seconds in own.items()), 0)
-        return {"allowed": [allowed(task) + credit * (task == tasks[0]) for task in tasks]}
+        return [allowed(task) + credit * (task == tasks[0]) for task in tasks]
 
-    def cap(self, notes: Mapping[str, Any], times: Sequence[float]) -> float:
-        if "allowed" not in notes:
+    def cap(self, caps: Sequence[float] | None, times: Sequence[float]) -> float:
+        if caps is None:
             return self.cutoff
-        left = sum(notes["allowed"][: len(times) + 1]) - sum(times)
+        left = sum(caps[: len(times) + 1]) - sum(times)
         return float(min(max(left, LEAST_CAP), self.cutoff))
 
-    def score(self, seconds: float, cap: float, stopped: bool) -> tuple[float, str | None]:
-        """The cost, and whether it counts among the `timeouts` or the `capped`."""
+    def score(self, seconds: float, cap: float, stopped: bool) -> tuple[float, RunState]:
         if seconds >= self.cutoff or (stopped and cap >= self.cutoff):
-            return self.penalty * self.cutoff, "timeouts"
-        return (max(seconds, cap), "capped") if stopped or seconds >= cap else (seconds, None)
+            return self.penalty * self.cutoff, "timeout"
+        return (max(seconds, cap), "capped") if stopped or seconds >= cap else (seconds, "complete")

@@ -11,6 +11,7 @@ from tuner.core.rounds import Plan
 from tuner.core.scales import shared_means
 from tuner.core.standings import Standing, Standings
 from tuner.core.tasks import TuningScope
+from tuner.stats.halving import halvings, promoted
 
 MAX_FINALISTS = 8
 
@@ -32,13 +33,13 @@ class FinalRace:
             ),
         )
         self.leader = self._tried[0] if self._tried else None
-        affordable = [k for k in range(2, MAX_FINALISTS + 1) if 2 * k * _rounds(k) <= runs]
+        affordable = [k for k in range(2, MAX_FINALISTS + 1) if 2 * k * halvings(k) <= runs]
         rivals = [standing for standing in self._tried if standing is not default]
         self._finalists = [default, *rivals[: max(affordable, default=2) - default.failed]]
 
     def __call__(self, history: History, rng: Generator) -> Plan:
         finalists, runs = [f for f in self._finalists if not f.failed], self._runs
-        while len(finalists) > 1 and (share := math.ceil(runs / _rounds(len(finalists)))):
+        while len(finalists) > 1 and (share := math.ceil(runs / halvings(len(finalists)))):
             runs -= share
             for attempt in (yield _level_up(finalists, share, self._scope.tasks.count())):
                 self._standings.add(attempt)
@@ -47,8 +48,9 @@ class FinalRace:
                 self.leader = next((s for s in self._tried if not s.failed), self.leader)
                 return
             means = shared_means(finalists, self._scope)
-            finalists.sort(key=lambda f: (means[f], f is not self._finalists[0]))
-            self.leader, finalists = finalists[0], finalists[: math.ceil(len(finalists) / 2)]
+            default_first = sorted(finalists, key=lambda f: f is not self._finalists[0])
+            finalists = promoted(default_first, means.__getitem__)
+            self.leader = finalists[0]
 
 
 def single_round(drafts: Sequence[Draft]) -> Callable[[History, Generator], Plan]:
@@ -67,7 +69,3 @@ def _level_up(standings: Sequence[Standing], runs: int, tasks: float) -> list[Dr
             drafts.append(standing.draft(Tasks(following[standing]), 1))
             following[standing] += 1
     return drafts
-
-
-def _rounds(finalists: int) -> int:
-    return (finalists - 1).bit_length()

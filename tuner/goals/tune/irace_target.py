@@ -5,18 +5,17 @@ from dataclasses import dataclass
 
 from simho_metaheuristics.adapters.irace.runner import Call, Runner
 from simho_metaheuristics.adapters.programs import ProgramError
-from tuner.goals.tune.suite import Measurement, Request, RunFailedError
-from tuner.goals.tune.targets import Instances
+from tuner.goals.tune.instances import Instances
+from tuner.goals.tune.targets import Measurement, Request, RunFailedError, Target
 
 
 @dataclass(frozen=True)
-class IraceTarget:
+class IraceTarget(Target):
     runner: Runner
     instances: Instances
     """Each is a list of words."""
 
-    def warm_up(self) -> None:
-        pass
+    is_program = True
 
     def arguments(self, request: Request) -> list[str]:
         return self.runner.arguments(self._call(request))

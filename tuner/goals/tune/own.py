@@ -1,8 +1,8 @@
 """A user's function or program as the target."""
 
-import inspect
 import re
 import shlex
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,109 +11,118 @@ from simho_metaheuristics.adapters.functions import load_function
 from simho_metaheuristics.adapters.programs import Program
 from simho_metaheuristics.adapters.templates import Template
 from simho_metaheuristics.core.errors import InputError, SettingError, require
-from simho_metaheuristics.core.space import Space
-from tuner.app.build.studies import MEMORY, storage_url
-from tuner.app.config.keys import Config
+from simho_metaheuristics.core.objectives import COST, Objectives
 from tuner.core.scope import HeuristicSpec
-from tuner.goals.tune.capping import Runtime
-from tuner.goals.tune.inputs import digest_of, load_initial, load_instances, load_space
-from tuner.goals.tune.targets import FunctionTarget, Instances, ProgramTarget
-from tuner.goals.tune.tunable import OWN, Tunable, read_runtime, refuse
+from tuner.goals.tune.inputs import load_initial, load_space
+from tuner.goals.tune.instances import Instances, InstanceSet, list_instances
+from tuner.goals.tune.signature import Binding
+from tuner.goals.tune.spec import TuneSpec
+from tuner.goals.tune.targets import FunctionTarget, ProgramTarget
+from tuner.goals.tune.tunable import OWN, Tunable, read_runtime
 
 FUNCTION = re.compile(r"(?:[^{}]*\.py|[\w.]+):[\w.]+", re.I)
 PLACEHOLDERS = ("params", "instance", "seed", "cutoff")
+Heuristics = dict[str, HeuristicSpec]
 
 
-def load_own(config: Config) -> Tunable:
-    refuse(config, ("problem", "heuristic", "attempt", "scenario"), "with a target of your own")
-    given, space, instances = config.get("target"), load_space(config), load_instances(config)
-    is_function = callable(given) or (isinstance(given, str) and FUNCTION.fullmatch(given))
-    tunable = (_function if is_function else _program)(config, given, space, instances)
-    directory = config.get("program.directory") or "."
-    if tunable.runtime and tunable.maximize:
+def is_function(target: Any) -> bool:
+    return callable(target) or (isinstance(target, str) and bool(FUNCTION.fullmatch(target)))
+
+
+def load_own(spec: TuneSpec) -> Tunable:
+    space, objectives = load_space(spec), Objectives.parse(spec.objectives, spec.maximize)
+    parts = (InstanceSet.of(p, spec.stored, spec.directory or ".") for p in list_instances(spec))
+    instances, load = Instances(*parts), _function if is_function(spec.target) else _program
+    tunable = load(spec, {OWN: HeuristicSpec(OWN, space)}, instances, objectives)
+    if tunable.runtime and objectives.maximize:
         raise SettingError("maximize", True, "false, as the cost is a run time")
     settings = {
         "space": space.describe()["spec"],
         "forbidden": space.describe()["forbidden"],
-        "instances": digest_of(instances.train, config, directory),
-        "test_instances": digest_of(instances.test, config, directory),
-        "maximize": tunable.maximize,
+        "instances": instances.train.fingerprint,
+        "test_instances": instances.test.fingerprint,
+        "maximize": objectives.maximize,
+        "objective": None if objectives.name == COST else objectives.name,
     }
-    initial = load_initial(config, tunable.heuristics)
+    initial = load_initial(spec.initial, tunable.heuristics)
     return replace(tunable, settings=tunable.settings | settings, initial=initial)
 
 
-def _function(config: Config, given: Any, space: Space, instances: Instances) -> Tunable:
-    refuse(config, ["program"], "with a function as the target")
-    function, maximize = load_function(given, "target"), config.get("maximize", bool)
-    target = FunctionTarget(function.call, instances, -1 if maximize else 1)
-    try:
-        inspect.signature(function.call).bind(
-            *"pis", **{"cutoff": 1} if target.takes_cutoff else {}
-        )
-    except TypeError:
-        wanted = "a function of three arguments: (params, instance, seed)"
-        raise SettingError("target", function.name, wanted) from None
-    except ValueError:  # a built-in without a signature
-        pass
-    timed = "runtime" in config.given
+def _function(
+    spec: TuneSpec, heuristics: Heuristics, instances: Instances, objectives: Objectives
+) -> Tunable:
+    function, listed = load_function(spec.target, "target"), spec.instances is not None
+    binding = Binding.of(function.call, function.name, listed)
+    runtime = read_runtime(spec, capping=binding.takes("cutoff")) if spec.runtime else None
+    capped = runtime is None or binding.takes("cutoff") or not runtime.capping
+    require(capped, "runtime.capping", True, "a target with a `cutoff` argument")
+    blind = f"{function.name} takes no instance, so all of its runs differ in their seeds alone."
     return Tunable(
-        target,
-        {OWN: HeuristicSpec(OWN, space)},
-        instances,
-        {"kind": "function", "name": function.name},
-        {"target": function.name if storage_url(config) == MEMORY else function.digest},
-        maximize=maximize,
-        runtime=_runtime(config, target.takes_cutoff, "a `cutoff` argument") if timed else None,
+        target=FunctionTarget(function.call, binding, instances, objectives),
+        heuristics=heuristics,
+        instances=instances,
+        problem={"kind": "function", "name": function.name},
+        settings={"target": function.digest if spec.stored else function.name},
+        objectives=objectives,
+        runtime=runtime,
+        notes=[blind] if listed and not binding.takes("instance") else [],
     )
 
 
-def _program(config: Config, given: Any, space: Space, instances: Instances) -> Tunable:
-    keys = dict(config.get("program"))
+def _program(
+    spec: TuneSpec, heuristics: Heuristics, instances: Instances, objectives: Objectives
+) -> Tunable:
+    wanted = "the name cost, as program.cost says what is read from a program"
+    require(objectives.name == COST, "objectives", spec.objectives, wanted)
+    parameters, switch = heuristics[OWN].space.parameters, _switch(spec.switch)
+    codes = [spec.exit_codes] if isinstance(spec.exit_codes, int) else spec.exit_codes
     try:
-        switch = Template(keys.pop("switch"))
-        switch.check(("name", "value"))
-        require("value" in switch.names, "", None, "")
-    except InputError:
-        wanted = "one with {value} and perhaps {name}, such as '--{name}={value}'"
-        raise SettingError("program.switch", config.get("program.switch"), wanted) from None
-    if isinstance(keys["exit_codes"], int):
-        keys["exit_codes"] = [keys["exit_codes"]]
-    try:
-        template = Template(str(given) if isinstance(given, Path) else given)
-        unplaced = "params" not in template.names and space.parameters.keys() - template.names
-        program = Program([*template.words, *(["{params}"] if unplaced else [])], **keys)
+        template = Template(str(spec.target) if isinstance(spec.target, Path) else spec.target)
+        unplaced = "params" not in template.names and parameters.keys() - template.names
+        words = [*template.words, *(["{params}"] if unplaced else [])]
+        program = Program(words, spec.cost, codes, spec.timeout, spec.memory, spec.directory)
     except SettingError as error:
         if error.key == "command":
             raise SettingError("target", error.value, f"file.py:name, or {error.allowed}") from None
         raise error.under("program") from None
-    template.check([*PLACEHOLDERS, *space.parameters])
-    if ("instance" in template.names) != (config.get("instances") is not None):
-        raise SettingError("target", given, "{instance} in it if, and only if, instances is set")
-    runtime = None
-    if program.cost == "time" or "runtime" in config.given:
-        runtime = _runtime(
-            config, True, "", **{"cutoff": program.timeout} if program.timeout else {}
+    template.check([*PLACEHOLDERS, *parameters])
+    if ("instance" in template.names) != (spec.instances is not None):
+        raise SettingError(
+            "target", spec.target, "{instance} in it if, and only if, instances is set"
         )
+    runtime = None
+    if program.cost == "time" or spec.runtime:
+        runtime = read_runtime(spec, **{"cutoff": program.timeout} if program.timeout else {})
     require(runtime or "cutoff" not in template.names, "runtime.cutoff", None, "one for {cutoff}")
-    maximize = config.get("maximize", bool)
     target = ProgramTarget(
-        program, switch, instances, -1 if maximize else 1, runtime.cutoff if runtime else None
+        program, switch, instances, objectives, runtime.cutoff if runtime else None
     )
-    described = {**config.get("program"), "directory": None, "content": program.digest()[:16]}
+    name = Path(template.words[0]).name
+    described = {
+        "cost": spec.cost,
+        "exit_codes": spec.exit_codes,
+        "timeout": spec.timeout,
+        "memory": spec.memory,
+        "switch": spec.switch,
+        "content": program.digest()[:16],
+    }
     return Tunable(
-        target,
-        {OWN: HeuristicSpec(OWN, space)},
-        instances,
-        {"kind": "command", "name": Path(template.words[0]).name},
-        {"target": [Path(template.words[0]).name, *template.words[1:]], "program": described},
-        lambda winner: shlex.join(target.usage(winner.params)),
-        maximize=maximize,
+        target=target,
+        heuristics=heuristics,
+        instances=instances,
+        problem={"kind": "command", "name": name},
+        settings={"target": [name, *template.words[1:]], "program": described},
+        objectives=objectives,
+        usage=lambda winner: shlex.join(target.usage(winner.params)),
         runtime=runtime,
     )
 
 
-def _runtime(config: Config, can_cap: bool, needed: str, **usual: Any) -> Runtime:
-    runtime = read_runtime(config, capping=can_cap, **usual)
-    require(can_cap or not runtime.capping, "runtime.capping", True, f"a target with {needed}")
-    return runtime
+def _switch(text: Any) -> Template:
+    with suppress(InputError):
+        switch = Template(text)
+        switch.check(("name", "value"))
+        if "value" in switch.names:
+            return switch
+    wanted = "one with {value} and perhaps {name}, such as '--{name}={value}'"
+    raise SettingError("program.switch", text, wanted)

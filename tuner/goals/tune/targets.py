@@ -1,10 +1,10 @@
 """What can be tuned: built-in heuristics, a Python function, or a program."""
 
-import inspect
 import math
+import traceback
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,28 +13,82 @@ from simho_metaheuristics.adapters.functions import user_traceback
 from simho_metaheuristics.adapters.programs import Program, ProgramError
 from simho_metaheuristics.adapters.templates import Template
 from simho_metaheuristics.core.costs import INFEASIBLE
+from simho_metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.info import info_of
+from simho_metaheuristics.core.objectives import Objectives
+from simho_metaheuristics.core.protocols import Metrics, Problem
 from simho_metaheuristics.core.space import Params
-from tuner.core.scope import HeuristicSpec
+from tuner.core.scope import HeuristicSpec, usual_length
 from tuner.core.tasks import Task
-from tuner.goals.tune.suite import Measurement, Request, RunFailedError
+from tuner.goals.tune.instances import Instances
+from tuner.goals.tune.signature import Binding
 
 
-class Instances(NamedTuple):
-    train: Sequence[Any] = (None,)
-    test: Sequence[Any] = ()
+class Request(NamedTuple):
+    """One run of the target."""
 
-    def of(self, task: Task) -> Any:
-        return (self.test if task.test else self.train)[task.instance]
+    heuristic: str
+    params: Params
+    task: Task
+    cap: float = math.inf
+    """The seconds after which it may be stopped."""
+    number: int = 1
+    """The same for all runs of one configuration."""
+    rivals: Callable[[], Mapping[int, str]] = dict
+    """The numbers and keys of the configurations that have finished this task."""
+
+
+class Measurement(NamedTuple):
+    score: float
+    """Minimized."""
+    evaluations: int = 0
+    seconds: float = 0.0
+    stopped: bool = False
+    """Whether the cap or a time limit ended it."""
+    revised: Sequence[tuple[str, float]] = ()
+    """New costs for its rivals, where costs are relative to the field."""
+    metrics: Metrics = {}
+    steps: Sequence[tuple[int, float]] = ()
+
+
+class RunFailedError(Exception):
+    """The message is all that the user needs to see."""
+
+
+class Target(ABC):
+    """What is tuned."""
+
+    is_program = False
+    """Whether it has `arguments`, and its runs tell their `seconds`."""
+
+    @abstractmethod
+    def measure(self, request: Request) -> Measurement: ...
+
+    def warm_up(self) -> None:
+        """Compile kernels, before the clock starts."""
+        return
+
+    def arguments(self, request: Request) -> list[str]:
+        """The command that makes this run."""
+        return []
 
 
 @dataclass(frozen=True)
-class HeuristicTarget:
+class HeuristicTarget(Target):
     """Built-in heuristics. The instances are problems."""
 
     heuristics: Mapping[str, HeuristicSpec]
     instances: Instances
-    length: Callable[[str, Params, Any], int]
-    """The evaluations of one run."""
+    evaluations: int | None
+    """Of one run, if the user has said."""
+    usual: int | None
+    """What the problem's file says, for a heuristic without a length of its own."""
+
+    def length(self, params: Params, problem: Problem) -> int:
+        """Rival heuristics all get the first one's, or the comparison would be of lengths."""
+        specs = self.heuristics.values()
+        own = (s.length(params if len(specs) == 1 else s.space.default, problem) for s in specs)
+        return self.evaluations or next(filter(None, own), self.usual or usual_length(problem))
 
     def warm_up(self) -> None:
         for spec in self.heuristics.values():
@@ -42,15 +96,25 @@ class HeuristicTarget:
             heuristic.start(self.instances.train[0], (), np.random.default_rng(0)).advance(0)
 
     def measure(self, request: Request) -> Measurement:
+        try:
+            return self._run(request)
+        except (InputError, RunFailedError):
+            raise
+        except Exception:  # the heuristic may be the user's own
+            raise RunFailedError(traceback.format_exc()) from None
+
+    def _run(self, request: Request) -> Measurement:
         problem, rng = self.instances.of(request.task), np.random.default_rng(request.task.seed)
-        initial = [] if (start := getattr(problem, "start", None)) is None else [start]
+        initial = [] if (start := info_of(problem).start) is None else [start]
         run = self.heuristics[request.heuristic].build(request.params).start(problem, initial, rng)
-        for evaluations in _slices(self.length(request.heuristic, request.params, problem)):
+        for evaluations in _slices(self.length(request.params, problem)):
             if (progress := run.advance(evaluations)).converged:
                 break
         if INFEASIBLE <= progress.score < math.inf:
             raise RunFailedError("the run found no feasible solution")
-        return Measurement(float(progress.score), progress.evaluations)
+        return Measurement(
+            float(progress.score), progress.evaluations, metrics=run.findings().metrics
+        )
 
 
 def _slices(length: int) -> Iterator[int]:
@@ -60,53 +124,57 @@ def _slices(length: int) -> Iterator[int]:
 
 
 @dataclass(frozen=True)
-class FunctionTarget:
-    """`function(params, instance, seed)`, which may also take a `cutoff` in seconds."""
-
+class FunctionTarget(Target):
     function: Callable[..., Any]
+    binding: Binding
     instances: Instances
-    sign: int = 1
-
-    @cached_property
-    def takes_cutoff(self) -> bool:
-        try:
-            return "cutoff" in inspect.signature(self.function).parameters
-        except (TypeError, ValueError):
-            return False
-
-    def warm_up(self) -> None:
-        pass
+    objectives: Objectives
 
     def measure(self, request: Request) -> Measurement:
-        extra = {"cutoff": request.cap} if self.takes_cutoff else {}
-        task = request.task
+        steps: list[tuple[int, float]] = []
+
+        def report(step: int, value: float) -> None:
+            steps.append((int(step), self.objectives.score(float(value))))
+
         try:
-            value = self.function(request.params, self.instances.of(task), task.seed, **extra)
+            answer = self.binding.call(
+                self.function,
+                params=request.params,
+                instance=self.instances.of(request.task),
+                seed=request.task.seed,
+                cutoff=request.cap,
+                report=report,
+            )
         except (Exception, SystemExit) as error:
-            error = error.with_traceback(error.__traceback__ and error.__traceback__.tb_next)
+            frames = error.__traceback__ and error.__traceback__.tb_next
+            error = error.with_traceback(frames and frames.tb_next)  # from the user's own on
             raise RunFailedError(user_traceback(error)) from None
-        return Measurement(self.sign * as_cost(value))
+        return measurement_of(answer, self.objectives)._replace(steps=steps or ())
 
 
-def as_cost(value: Any) -> float:
+def measurement_of(answer: Any, objectives: Objectives) -> Measurement:
+    """From what the user's code returned: a number, or a mapping with metrics beside it."""
     try:
-        return float(np.asarray(value).item())
+        value, metrics = objectives.split(answer)
+    except ValueError as error:
+        raise RunFailedError(str(error)) from None
+    try:
+        return Measurement(objectives.score(float(np.asarray(value).item())), metrics=metrics)
     except (TypeError, ValueError, OverflowError):
         raise RunFailedError(f"the target returned {value!r:.200}, which is no number") from None
 
 
 @dataclass(frozen=True)
-class ProgramTarget:
+class ProgramTarget(Target):
     program: Program
     switch: Template
     """How `{params}` writes one parameter."""
     instances: Instances
-    sign: int = 1
+    objectives: Objectives
     cutoff: float | None = None
     """Set where the cost is a run time."""
 
-    def warm_up(self) -> None:
-        pass
+    is_program = True
 
     def usage(self, params: Params) -> list[str]:
         """The command for a configuration, with words in capitals for what varies."""
@@ -124,17 +192,17 @@ class ProgramTarget:
         wall = (3 * (self.cutoff or cap) if timed else 1.5 * cap) + 1
         limits = [limit if math.isfinite(limit) else None for limit in (cap, wall)]
         try:
-            execution = self.program.run(
+            completed = self.program.run(
                 self.arguments(request), limits[0] if timed else None, limits[1]
             )
-            if execution.breach == "timeout" and self.cutoff is not None:
-                hung = timed and execution.cpu_seconds < cap
+            if completed.breach == "timeout" and self.cutoff is not None:
+                hung = timed and completed.cpu_seconds < cap
                 if math.isfinite(seconds := self.cutoff if hung else cap):
-                    return Measurement(seconds, seconds=execution.cpu_seconds, stopped=True)
-            value = self.program.read(execution)
+                    return Measurement(seconds, seconds=completed.cpu_seconds, stopped=True)
+            value = self.program.read(completed)
         except ProgramError as error:
             raise RunFailedError(str(error)) from None
-        return Measurement(self.sign * value, seconds=execution.cpu_seconds)
+        return Measurement(self.objectives.score(value), seconds=completed.cpu_seconds)
 
     def _fill(self, params: Params, instance: Any, seed: Any, cutoff: Any) -> list[str]:
         """`{params}` stands for the parameters that have no placeholder of their own."""

@@ -1,37 +1,37 @@
-"""What every kind of target provides to the command."""
+"""What every kind of target provides to the goal."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from simho_metaheuristics.core.errors import InputError
-from tuner.app.config.catalog import Tree
-from tuner.app.config.instantiate import call
-from tuner.app.config.keys import Config
-from tuner.core.scope import HeuristicSpec
+from simho_metaheuristics.core.errors import SettingError
+from simho_metaheuristics.core.objectives import Objectives
+from tuner.core.conversion import convert
+from tuner.core.scope import Budget, HeuristicSpec
 from tuner.core.tasks import Configuration
+from tuner.core.trees import Tree
 from tuner.goals.tune.capping import Runtime
-from tuner.goals.tune.suite import Target
-from tuner.goals.tune.targets import Instances
+from tuner.goals.tune.instances import Instances
+from tuner.goals.tune.spec import TuneSpec
+from tuner.goals.tune.targets import Target
 
 OWN = "target"
 """The name that a user's own target has among the heuristics."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Tunable:
     target: Target
     heuristics: Mapping[str, HeuristicSpec]
     instances: Instances
     problem: Tree
-    """Its `kind` and `name`, at least."""
+    """For the study's description: its `kind` and `name`, at least."""
     settings: Tree
     """Its part of the fingerprint."""
+    objectives: Objectives = field(default_factory=Objectives)
+    optimum: float | None = None
     usage: Callable[[Configuration], str | None] = lambda _: None
     """A configuration as it is written on a command line."""
-    usual: Tree = field(default_factory=dict)
-    """Values for what the user leaves open: `budget`, `seed`, `workers`, `strategy`."""
-    maximize: bool = False
     deterministic: bool = False
     shuffle: bool = True
     runtime: Runtime | None = None
@@ -42,14 +42,18 @@ class Tunable:
     """In evaluations."""
     notes: Sequence[str] = ()
 
+    # For what the user leaves open.
+    budget: Budget = field(default_factory=Budget)
+    target_seconds: float | None = None
+    seed: int = 0
+    workers: int = 1
+    race: Tree = field(default_factory=dict)
+    """Keys of the selector of `strategy=irace` and `frace`."""
 
-def refuse(config: Config, keys: Sequence[str], reason: str) -> None:
-    for key in keys:
-        if config.given.get(key) is not None or key in config.choices:
-            raise InputError(f"{key} would have no effect {reason}")
 
-
-def read_runtime(config: Config, **usual: Any) -> Runtime:
-    given = {key: v for key, v in config.get("runtime").items() if v is not None}
-    runtime: Runtime = call(Runtime, "runtime", **(usual | given))
-    return runtime
+def read_runtime(spec: TuneSpec, **usual: Any) -> Runtime:
+    keys = {key: convert(value, Runtime.__annotations__[key], key) for key, value in usual.items()}
+    try:
+        return Runtime(**keys | spec.runtime)
+    except SettingError as error:
+        raise error.under("runtime") from None

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
-from typing import Any
 
 from tuner.core.draft import Draft, Tasks
+from tuner.core.results import Estimate, Gain, Validation, rpd
 from tuner.core.scales import instance_scales
 from tuner.core.standings import Standing
 from tuner.core.tasks import TaskOrder, TuningScope
@@ -30,21 +31,31 @@ def validation_drafts(standings: Sequence[Standing], runs: int, tasks: TaskOrder
     return drafts[:runs]
 
 
-def figures(winner: Standing, default: Standing, scope: TuningScope) -> dict[str, Any]:
-    tasks = scope.tasks
-    own, usual = held_out(winner, tasks), held_out(default, tasks)
-    source = "test instances" if tasks.test_instances else "fresh seeds"
-    return {
-        **estimate(own, tasks),
-        "on": "instances" if tasks.exact else source,
-        "failures": len(winner.held_out_failures),
-        "default_mean": estimate(usual, tasks)["mean"],
-        "default_runs": len(usual),
-        "default_failures": len(default.held_out_failures),
-    }
+def figures(
+    winner: Standing, default: Standing, scope: TuningScope, optimum: float | None
+) -> Validation:
+    tasks, objectives = scope.tasks, scope.objectives
+    own, usual = (estimate(held_out(each, tasks), tasks) for each in (winner, default))
+    mean, (low, high) = objectives.value(own.mean), objectives.interval(own.low, own.high)
+    return Validation(
+        mean=mean,
+        low=low,
+        high=high,
+        runs=own.runs,
+        on="instances"
+        if tasks.exact
+        else "test instances"
+        if tasks.test_instances
+        else "fresh seeds",
+        failures=len(winner.held_out_failures),
+        default_mean=objectives.value(usual.mean),
+        default_runs=usual.runs,
+        default_failures=len(default.held_out_failures),
+        rpd=rpd(mean, optimum),
+    )
 
 
-def gain(winner: Standing, default: Standing, scope: TuningScope) -> dict[str, Any]:
+def gain(winner: Standing, default: Standing, scope: TuningScope) -> Gain:
     """By how much the winner is better on the tasks that both ran.
 
     Where instances differ in scale there is also a `relative` gain: on each instance, a share
@@ -59,23 +70,23 @@ def gain(winner: Standing, default: Standing, scope: TuningScope) -> dict[str, A
     if scales:
         shares = {t: gap / scales[tasks.instance(t, True)] for t, gap in differences.items()}
         relative = estimate(shares, tasks)
-        if relative["low"] is not None and abs(relative["mean"]) <= 1:
-            relative |= {"low": max(relative["low"], -1), "high": min(relative["high"], 1)}
-    significant = any((found["low"] or 0) > 0 for found in (plain, relative or plain))
-    return plain | {"relative": relative, "significant": significant}
+        if relative.low is not None and relative.high is not None and abs(relative.mean or 0) <= 1:
+            relative = replace(relative, low=max(relative.low, -1), high=min(relative.high, 1))
+    significant = any((found.low or 0) > 0 for found in (plain, relative or plain))
+    return Gain(**plain, relative=relative, significant=significant)
 
 
-def estimate(costs: Costs, tasks: TaskOrder) -> dict[str, Any]:
+def estimate(costs: Costs, tasks: TaskOrder) -> Estimate:
     """Every instance counts equally, even if some have had one run more."""
     if not costs:
-        return {"mean": None, "low": None, "high": None, "runs": 0}
+        return Estimate()
     mean = fmean(map(fmean, _by_instance(costs, tasks).values()))
     low, high = interval(costs.values())
     if tasks.exact and len(costs) == tasks.count():
         low = high = mean
     elif low is not None and high is not None:
         low, high = min(low, mean), max(high, mean)
-    return {"mean": mean, "low": low, "high": high, "runs": len(costs)}
+    return Estimate(mean=mean, low=low, high=high, runs=len(costs))
 
 
 def _by_instance(costs: Costs, tasks: TaskOrder) -> dict[int, list[float]]:

@@ -68,7 +68,7 @@ class Evolve:
         size = max(
             min(self.population << min(restarts, 12), affordable, MAX_POPULATION), self.population
         )
-        workers = getattr(problem, "parallel", 1)
+        workers = history.scope.info.parallel
         params = {"population": int(size)} | ({"batch": workers} if workers > 1 else {})
         if tally.runs:
             return Opening(_anywhere(history, rng), params, "restart from a new point")
@@ -88,7 +88,7 @@ class Restart:
         warm = self.warm and history.best and tally.runs % 2
         init = _best_known(history) if warm else Fresh()
         why = "start from the best solution so far" if warm else "start afresh"
-        workers = getattr(history.scope.problem, "parallel", 1)
+        workers = history.scope.info.parallel
         params = {"batch": workers} if workers > 1 else {}
         if self.adapts and tally.best and tally.runs > 1:
             space = history.scope.heuristics[tally.lane.heuristic].space
@@ -110,7 +110,7 @@ def _best_known(history: History) -> Init:
     problem = history.scope.problem
     if history.finished:  # it has failed
         return Fresh()
-    if (start := getattr(problem, "start", None)) is not None:
+    if (start := history.scope.info.start) is not None:
         return Points([start]) if history.attempts else Fresh()  # the goal gives it to the first
     if isinstance(problem.domain, Box):
         return Points([problem.domain.from_unit(np.full(problem.domain.size, 0.5))])

@@ -92,7 +92,7 @@ def _is_fine_tuning(front: Prospect, tallies: Sequence[Tally]) -> bool:
 def _is_due(attempt: Attempt, history: History) -> bool:
     """Fine-tuning gets a small share while a better basin may turn up, and all of the end."""
     since = history.spent - attempt.notes["after"]
-    size = getattr(history.scope.problem.domain, "size", 1)
+    size = history.scope.problem.domain.size
     reserve = min(2 * attempt.evaluations, max(history.spent / 4, FINAL_PER_AXIS * size))
     return remaining(history) < reserve or attempt.spent < FINE_TUNING_SHARE * since
 

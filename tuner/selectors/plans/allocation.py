@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import require
 from tuner.core.draft import Draft, configuration_key
 from tuner.core.history import History
 from tuner.core.rounds import Plan
 from tuner.core.scope import Scope
-from tuner.samplers.base import Array
 from tuner.selectors.bandit import LATEST
 from tuner.selectors.controllers import Arms, Controller, check_stages
 from tuner.selectors.incremental import Notable, qualities_by_arm
@@ -60,7 +60,7 @@ class Allocation(Planned):
                 stop = portion(scope, share, times)
                 why = f"round {number + 1}: its share is {probabilities[member]:.0%}"
                 drafts.append(
-                    members[member].fill(stop=stop.stop, seconds=stop.seconds, notes={"why": why})
+                    members[member].fill(Draft(stop=stop.stop, seconds=stop.seconds, why=why))
                 )
             for member, attempt in zip(going, (yield drafts), strict=True):
                 records[member].add(attempt)

@@ -8,12 +8,12 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
+from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import require
 from tuner.core.draft import Draft
 from tuner.core.history import History
 from tuner.core.rounds import Plan
 from tuner.core.scope import Scope
-from tuner.samplers.base import Array
 from tuner.selectors.incremental import outcome, qualities_by_arm
 from tuner.selectors.plans.planned import Planned
 from tuner.selectors.shares import (
@@ -24,6 +24,7 @@ from tuner.selectors.shares import (
     shortest_step,
     total_units,
 )
+from tuner.stats.halving import promoted
 
 Bracket = list[tuple[int, int]]
 """For each rung: how many runs reach it, and how many steps they have then had."""
@@ -79,16 +80,16 @@ class Halving(Planned):
             pausable = length < bracket[-1][1]
             if scope.distinct:  # a rung's configurations must see the same tasks
                 step = int((scope.budget.units or 0) * self.share) // steps_in_all
-                stop = Draft(stop=max(step, 1) * (length - had), notes={"partial": pausable})
+                stop = Draft(stop=max(step, 1) * (length - had), partial=pausable)
             why = f"bracket {lap + 1}, rung {level + 1} of {len(bracket)}: {why}"
-            return stop.fill(pausable=pausable, notes={"rung": length, "why": why})
+            return stop.fill(Draft(pausable=pausable, rung=length, why=why))
 
         count, length = bracket[0]
         runs = [[attempt] for attempt in (yield [rung(0, 0, f"one of {count} new runs")] * count)]
         lengths, chosen = [length] * count, list(range(count))
         for level, (count, length) in enumerate(bracket[1:], 1):
             if self.promote == "best":
-                chosen = sorted(chosen, key=lambda run: outcome(runs[run][-1]))[:count]
+                chosen = promoted(chosen, lambda run: outcome(runs[run][-1]), count)
                 why = f"among the best {count}"
             else:
                 chosen, why = challengers(qualities_by_arm(runs), count)
@@ -96,7 +97,7 @@ class Halving(Planned):
             # In tuning, a configuration is one trial however often it is resumed.
             drafts = [
                 resumed(runs[run][-1], rung(level, lengths[run], why)).fill(
-                    counted=not scope.distinct
+                    Draft(counted=not scope.distinct)
                 )
                 for run in going
             ]

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from simho_metaheuristics.core.arrays import Array
 from tuner.core.attempt import Attempt
+from tuner.core.draft import Draft
 from tuner.core.history import History
 from tuner.core.rounds import Plan
-from tuner.samplers.base import Array
 from tuner.selectors.incremental import outcome, qualities
 from tuner.selectors.plans.planned import Planned
 from tuner.selectors.shares import check_share, portion, resumable, resumed
@@ -45,10 +46,10 @@ class Hull(Planned):
         for number in itertools.count(1):
             leader, chosen = runs[0] if runs else None, _on_the_hull(runs, steps)
             drafts = [
-                resumed(run.latest, step).fill(notes={"why": f"round {number}: on the hull"})
+                resumed(run.latest, step).fill(Draft(why=f"round {number}: on the hull"))
                 for run in chosen
             ]
-            new = step.fill(pausable=True, notes={"why": f"round {number}: its new run"})
+            new = step.fill(Draft(pausable=True, why=f"round {number}: its new run"))
             *outcomes, started = yield [*drafts, new]
             for run, attempt in zip(chosen, outcomes, strict=True):
                 run.latest, run.steps = attempt, run.steps + 1
@@ -61,7 +62,7 @@ class Hull(Planned):
                 behind = max(leader.steps + 1 - best.steps, 0)
                 if behind:
                     draft = resumed(best.latest, portion(history.scope, self.share, behind))
-                    (best.latest,) = yield [draft.fill(notes={"why": "a new leader catches up"})]
+                    (best.latest,) = yield [draft.fill(Draft(why="a new leader catches up"))]
                     best.steps, steps = best.steps + behind, steps + behind
 
 

@@ -2,25 +2,27 @@
 
 from abc import abstractmethod
 from functools import partial
+from typing import ClassVar
 
 from numpy.random import Generator
 
 from tuner.core.draft import Draft
 from tuner.core.history import History
+from tuner.core.protocols import Component
 from tuner.core.rounds import Plan, Rounds
 from tuner.core.scope import Scope
-from tuner.selectors.incremental import Reader
+from tuner.selectors.incremental import IncrementalSelector
 from tuner.selectors.shares import check_divisible
 
 
-class Planned(Reader):
+class Planned(IncrementalSelector):
     """A plan that ends is begun again, as the next lap.
 
     A study's budget may be extended, and its rounds are then replayed under the new one. So the
     budget may change the stops, but what else it changes must show in the plan's `title`.
     """
 
-    decides: tuple[str, ...] = ("stop",)
+    decides: ClassVar[tuple[Component, ...]] = ("stop",)
     leads = True
     """It comes first in a chain, as resuming a run fixes all of an alternative but the stop."""
     overlaps = False

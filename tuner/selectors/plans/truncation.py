@@ -42,9 +42,9 @@ class Truncation(Planned):
         require(0 <= self.perturbation < 1, "perturbation", self.perturbation, "from 0 to below 1")
 
     def plan(self, history: History, rng: Generator, lap: int) -> Plan:
-        step = portion(history.scope, self.share).fill(pausable=True)
+        step = portion(history.scope, self.share).fill(Draft(pausable=True))
         cut = max(round(self.runs * self.replaced), 1)
-        outcomes = yield [step.fill(notes={"why": "the first generation"})] * self.runs
+        outcomes = yield [step.fill(Draft(why="the first generation"))] * self.runs
         for generation in itertools.count(2):
             ranked = sorted(outcomes, key=outcome)
             top = [attempt for attempt in ranked[:cut] if attempt.succeeded]
@@ -57,15 +57,17 @@ class Truncation(Planned):
                     draft, why = resumed(attempt, step), f"ranks {rank + 1} of {self.runs}"
                 else:
                     draft, why = step, "replaces a run that has ended"
-                drafts.append(draft.fill(notes={"why": f"generation {generation}: {why}"}))
+                drafts.append(draft.fill(Draft(why=f"generation {generation}: {why}")))
             outcomes = yield drafts
 
     def _copy(self, model: Attempt, step: Draft, history: History, rng: Generator) -> Draft:
         space = history.scope.heuristics[model.heuristic].space
         return step.fill(
-            heuristic=model.heuristic,
-            params=perturbed(space, model.params, self.perturbation, rng),
-            init=Points([solution for solution, _ in history.elite(model)]),
+            Draft(
+                heuristic=model.heuristic,
+                params=perturbed(space, model.params, self.perturbation, rng),
+                init=Points([solution for solution, _ in history.elite(model)]),
+            )
         )
 
 

@@ -25,7 +25,7 @@ from tuner.core.tasks import Configuration, TuningScope
 from tuner.selectors.racing import incumbent, proposals
 from tuner.selectors.racing.entries import entry
 from tuner.selectors.racing.model import Hyperparameters, Model, fit
-from tuner.selectors.racing.run_table import Evidence
+from tuner.selectors.racing.run_table import RunTable
 
 FINALISTS = 5
 LAST_EXPLORATION = 0.92
@@ -53,7 +53,7 @@ class GuidedRace:
         standings, scope = Standings.live(history), self._scope
         progress, model = scope.progress(history), self._current_model(standings)
         if model and (probe := _second_opinion(model, history)):
-            return draft.fill(**vars(probe))
+            return draft.fill(probe)
         closing = model is not None and progress >= 1 - self.final
         contenders = self._contenders(model, progress, closing) if model else []
         newcomers = self._newcomers(standings, model, progress, rng)
@@ -100,11 +100,11 @@ class GuidedRace:
         if self._model is None or self._model[0] != runs:
             fitted = _last_milestone(runs, REFIT_GROWTH)
             if self._hyper is None or self._hyper[0] != fitted:
-                evidence = Evidence(standings.runs[:fitted], self._scope, self._encoding)
-                self._hyper = fitted, fit(evidence, self._encoding)
-            evidence = Evidence(standings.runs[:runs], self._scope, self._encoding)
-            self._model = runs, Model(evidence, self._encoding, self._hyper[1])
-        return self._model[1] if self._model[1].evidence.reliable.any() else None
+                table = RunTable(standings.runs[:fitted], self._scope, self._encoding)
+                self._hyper = fitted, fit(table, self._encoding)
+            table = RunTable(standings.runs[:runs], self._scope, self._encoding)
+            self._model = runs, Model(table, self._encoding, self._hyper[1])
+        return self._model[1] if self._model[1].table.reliable.any() else None
 
     def _heats(self, history: History) -> Iterator[tuple[int, list[Attempt]]]:
         """The heat that is filling with its attempts so far, and then the ones to come."""
@@ -125,23 +125,23 @@ class GuidedRace:
 
     def _contenders(self, model: Model, progress: float, closing: bool) -> list[Standing]:
         """The leader, and then those most likely to be better than it."""
-        order, evidence = incumbent.by_promise(model), model.evidence
+        order, table = incumbent.by_promise(model), model.table
         behind, gaps = model.means - model.means[order[0]], model.gaps(order[0])
         rivals = order[1:][np.argsort((behind - gaps)[order[1:]], kind="stable")]
         if closing:
             left = (1 - min(progress, 1)) / max(self.final, 1e-9)
             size = 2 + round((FINALISTS - 2) * left)
             # Runs already invested count for a finalist, or the field would never settle.
-            settled = (behind - 0.1 * np.sqrt(model.hyper.noise * evidence.counts))[order[1:]]
+            settled = (behind - 0.1 * np.sqrt(model.hyper.noise * table.counts))[order[1:]]
             rivals = order[1:][np.argsort(settled, kind="stable")][: size - 1]
         close = [i for place, i in enumerate(rivals) if not place or behind[i] < 3 * gaps[i]]
         chosen = [order[0], *close[: self.heat - 2]]
-        default = incumbent.default_index(evidence, self._scope)
+        default = incumbent.default_index(table, self._scope)
         if closing and default is not None and behind[default] < 3 * gaps[default]:
             chosen.append(default)
-        if evidence.untested[0]:  # the default has met only instances on which everything fails
+        if table.untested[0]:  # the default has met only instances on which everything fails
             chosen.insert(1, 0)
-        return [evidence.standings[index] for index in dict.fromkeys(chosen)]
+        return [table.standings[index] for index in dict.fromkeys(chosen)]
 
     def _newcomers(
         self, standings: Standings, model: Model | None, progress: float, rng: Generator
@@ -167,7 +167,7 @@ class GuidedRace:
 
     def _fill_a_gap(self, draft: Draft, standings: Standings, model: Model | None) -> Draft | None:
         """With no new configuration left, the outsiders get the tasks that they lack."""
-        order = [model.evidence.standings[i] for i in incumbent.by_promise(model)] if model else []
+        order = [model.table.standings[i] for i in incumbent.by_promise(model)] if model else []
         for standing in order or standings.values():
             task = next(t for t in itertools.count() if t not in standing.claimed)
             if task < self._scope.tasks.count():
@@ -182,9 +182,9 @@ def final_model(history: History) -> Model | None:
     runs = sorted(Standings.live(history).runs, key=lambda run: (run[0].number, run[1]))
     if not runs:
         return None
-    evidence = Evidence(runs, scope, encoding := Encoding(scope.heuristics))
+    table = RunTable(runs, scope, encoding := Encoding(scope.heuristics))
     with one_thread():
-        return Model(evidence, encoding, fit(evidence, encoding))
+        return Model(table, encoding, fit(table, encoding))
 
 
 def predictor(history: History) -> Callable[[Sequence[Configuration]], Sequence[float]]:
@@ -197,17 +197,17 @@ def predictor(history: History) -> Callable[[Sequence[Configuration]], Sequence[
 
 def _second_opinion(model: Model, history: History) -> Draft | None:
     """Is a task hard for anyone, or only for the leaders' kind? The least alike can tell."""
-    evidence, order = model.evidence, incumbent.by_promise(model)
-    for task, least in evidence.hard_tasks.items():
+    table, order = model.table, incumbent.by_promise(model)
+    for task, least in table.hard_tasks.items():
         if (slot := f"probe@{task}") not in history.slots:
-            usual = np.bincount(evidence.config, evidence.costs) / evidence.counts
+            usual = np.bincount(table.config, table.costs) / table.counts
             if len(hopeful := order[usual[order] < least]):
                 features = model.encoding.features(model.points)
                 apart = np.abs(features[hopeful] - features[order[0]]).sum(axis=1)
-                outsider = evidence.standings[hopeful[apart.argmax()]]
+                outsider = table.standings[hopeful[apart.argmax()]]
                 if task not in outsider.claimed:
-                    return entry(outsider, task, False, evidence.standings[order[0]]).fill(
-                        slot=slot
+                    return entry(outsider, task, False, table.standings[order[0]]).fill(
+                        Draft(slot=slot)
                     )
     return None
 
@@ -216,8 +216,8 @@ def _enter(
     draft: Draft, entrant: Configuration | Standing, heat: int, task: int, leaders: list[Standing]
 ) -> Draft:
     key, new = configuration_key(entrant.heuristic, entrant.params), isinstance(entrant, tuple)
-    run = entry(entrant, task, new, next(iter(leaders), None), heat=heat)
-    return draft.fill(**vars(run.fill(slot=key if new else f"{key}@{task}")))
+    run = entry(entrant, task, new, next(iter(leaders), None))
+    return draft.fill(run).fill(Draft(slot=key if new else f"{key}@{task}", notes={"heat": heat}))
 
 
 def _last_milestone(count: int, growth: float) -> int:

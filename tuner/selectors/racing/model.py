@@ -13,8 +13,10 @@ from numpy.random import Generator
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 from scipy.optimize import minimize
 
-from tuner.core.encoding import Array, Encoding
-from tuner.selectors.racing.run_table import Evidence
+from simho_metaheuristics.core.arrays import Array
+from simho_metaheuristics.models.matern import matern
+from tuner.core.encoding import Encoding
+from tuner.selectors.racing.run_table import RunTable
 
 INSTANCE_EFFECT, TASK_EFFECTS = 30.0, (0.02, 0.3, 3.0, 50.0)
 """Variances, as multiples of the noise's."""
@@ -23,22 +25,21 @@ INSTANCE_EFFECT, TASK_EFFECTS = 30.0, (0.02, 0.3, 3.0, 50.0)
 class Estimates:
     """Generalized least squares. The estimates' covariance is the noise times `errors`."""
 
-    def __init__(self, evidence: Evidence, task_effect: float) -> None:
-        config, task, scores = evidence.config, evidence.task, evidence.scores
+    def __init__(self, table: RunTable, task_effect: float) -> None:
+        config, task, scores = table.config, table.task, table.scores
         members = np.zeros((config.max() + 1, task.max() + 1))
         members[config, task] = 1
         sizes, sums = members.sum(axis=0), np.bincount(task, scores)
         # Effects are nested, so Sherman-Morrison takes out first the tasks', then the instances'.
         by_task = task_effect / (1 + task_effect * sizes)
-        nesting = np.zeros((len(sizes), evidence.instance.max() + 1))
-        nesting[task, evidence.instance] = (1 - by_task * sizes)[task]
+        nesting = np.zeros((len(sizes), table.instance.max() + 1))
+        nesting[task, table.instance] = (1 - by_task * sizes)[task]
         by_instance = INSTANCE_EFFECT / (1 + INSTANCE_EFFECT * (sizes @ nesting))
-        table = np.vstack([members, sums])
-        removed = (table * by_task) @ table.T + (table @ nesting * by_instance) @ (
-            table @ nesting
-        ).T
+        cells = np.vstack([members, sums])
+        nested = cells @ nesting
+        removed = (cells * by_task) @ cells.T + (nested * by_instance) @ nested.T
         totals = np.bincount(config, scores) - removed[-1, :-1]
-        factor = _factor(np.diag(evidence.counts) - removed[:-1, :-1])
+        factor = _factor(np.diag(table.counts) - removed[:-1, :-1])
         self.errors = _inverse(factor)
         self.means = self.errors @ totals
         self.repeats = len(scores) - len(totals)
@@ -81,17 +82,16 @@ class Basis:
         self.terms = np.hstack([x, 0.25 * (3 * t * t - 1), 0.12 * t * (5 * t * t - 3)])
         self.term_axis = np.concatenate([self.axis_of, *[self.axis_of[ordered]] * 2])
 
-    def distances(self, other: "Basis", relevance: Array) -> Array:
-        weights, a, b = 5 * relevance[self.axis_of], self.features, other.features
+    def squares(self, other: "Basis", relevance: Array) -> Array:
+        weights, a, b = relevance[self.axis_of], self.features, other.features
         squares = (a * a @ weights)[:, None] + b * b @ weights - 2 * (a * weights) @ b.T
-        return np.sqrt(np.maximum(squares, 0))
+        return np.asarray(np.maximum(squares, 0))
 
     def products(self, other: "Basis", relevance: Array) -> Array:
         return np.asarray((self.terms * relevance[self.term_axis]) @ other.terms.T)
 
     def covariance(self, other: "Basis", hyper: Hyperparameters) -> Array:
-        r = self.distances(other, hyper.relevance)
-        smooth = hyper.smooth * (1 + r + r * r / 3) * np.exp(-r)
+        smooth = matern(self.squares(other, hyper.relevance), hyper.smooth)[0]
         return np.asarray(1 + smooth + hyper.additive * self.products(other, hyper.relevance))
 
     def variance(self, hyper: Hyperparameters) -> Array:
@@ -100,11 +100,11 @@ class Basis:
 
 
 class Model:
-    def __init__(self, evidence: Evidence, encoding: Encoding, hyper: Hyperparameters) -> None:
-        self.evidence, self.encoding, self.hyper = evidence, encoding, hyper
-        self.points = encoding.points(evidence.standings)
+    def __init__(self, table: RunTable, encoding: Encoding, hyper: Hyperparameters) -> None:
+        self.table, self.encoding, self.hyper = table, encoding, hyper
+        self.points = encoding.points(table.standings)
         self._basis = Basis(self.points, encoding)
-        estimates = Estimates(evidence, hyper.task_effect)
+        estimates = Estimates(table, hyper.task_effect)
         errors = hyper.noise * estimates.errors
         prior = self._basis.covariance(self._basis, hyper) + hyper.quirk * np.eye(len(errors))
         self._factor = _factor(prior + errors)
@@ -140,11 +140,11 @@ class Model:
         return np.asarray(solve_triangular(self._factor, columns, lower=True, check_finite=False))
 
 
-def fit(evidence: Evidence, encoding: Encoding) -> Hyperparameters:
+def fit(table: RunTable, encoding: Encoding) -> Hyperparameters:
     """The hyperparameters of greatest posterior density, under log-normal priors."""
-    options = {effect: Estimates(evidence, effect) for effect in TASK_EFFECTS}
+    options = {effect: Estimates(table, effect) for effect in TASK_EFFECTS}
     effect = min(options, key=lambda e: options[e].misfit() + 0.3 * np.log(e / 0.3) ** 2)
-    basis = Basis(encoding.points(evidence.standings), encoding)
+    basis = Basis(encoding.points(table.standings), encoding)
     centre = np.log([*[4 / encoding.size] * encoding.size, 0.7, 0.7, 0.02, 0.15])
     spread = np.array([*[2.0] * encoding.size, 1.5, 1.5, 1.5, 2.0])
 
@@ -162,19 +162,18 @@ def fit(evidence: Evidence, encoding: Encoding) -> Hyperparameters:
 
 def misfit(hyper: Hyperparameters, basis: Basis, estimates: Estimates) -> tuple[float, Array]:
     """The negative log likelihood up to a constant, and its gradient in the logarithms."""
-    r = basis.distances(basis, hyper.relevance)
-    decay = hyper.smooth * np.exp(-r)
+    smooth, slopes = matern(basis.squares(basis, hyper.relevance), hyper.smooth, with_slope=True)
     parts = (
-        decay * (1 + r + r * r / 3),
+        smooth,
         hyper.additive * basis.products(basis, hyper.relevance),
-        hyper.quirk * np.eye(len(r)),
+        hyper.quirk * np.eye(len(smooth)),
         hyper.noise * estimates.errors,
     )
     factor = _factor(1 + np.sum(parts, axis=0))
     inverse = _inverse(factor)
     weights = inverse @ estimates.means
     slack = (inverse - np.outer(weights, weights)) / 2
-    slope, x, terms = slack * decay * (1 + r) * 5 / 3, basis.features, basis.terms
+    slope, x, terms = slack * slopes, basis.features, basis.terms
     by_feature = (x * (slope @ x)).sum(axis=0) - slope.sum(axis=1) @ x**2
     by_term = hyper.additive * (terms * (slack @ terms)).sum(axis=0)
     by_axis = np.bincount(basis.axis_of, by_feature) + np.bincount(basis.term_axis, by_term)

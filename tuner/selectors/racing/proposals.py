@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from tuner.core.encoding import Array, Encoding
+from simho_metaheuristics.core.arrays import Array
+from simho_metaheuristics.models.design import strata, within
+from tuner.core.encoding import Encoding
 from tuner.core.tasks import Configuration, TuningScope
 from tuner.selectors.racing.incumbent import by_promise
 from tuner.selectors.racing.model import Model
@@ -19,8 +21,8 @@ def spread_out(
 ) -> Iterator[Configuration | None]:
     """Small Latin hypercubes in turn, so that even the first few cover every axis."""
     block, row = divmod(index, STRATA)
-    strata = scope.rng("design", block).random((STRATA, encoding.size)).argsort(axis=0)
-    yield encoding.decode((strata[row] + rng.random(encoding.size)) / STRATA, rng)
+    cells = strata(STRATA, encoding.size, scope.rng("design", block))
+    yield encoding.decode(within(cells[row], STRATA, rng), rng)
 
 
 def near(point: Array, encoding: Encoding, rng: Generator) -> Iterator[Configuration | None]:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from scipy.special import bdtrc, ndtri
 
-from tuner.core.encoding import Array, Encoding
+from simho_metaheuristics.core.arrays import Array
+from tuner.core.encoding import Encoding
 from tuner.core.scales import instance_scales
 from tuner.core.standings import Standing
 from tuner.core.tasks import TuningScope
@@ -21,7 +22,7 @@ FENCE = 6
 REACH, PRIOR_RUNS = 0.04, 3
 
 
-class Evidence:
+class RunTable:
     """One row for each run. `config`, `task` and `instance` number what occurs, from 0."""
 
     def __init__(

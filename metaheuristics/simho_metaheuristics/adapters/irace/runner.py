@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simho_metaheuristics.adapters.irace.parameters import split_words
-from simho_metaheuristics.adapters.process import Execution
+from simho_metaheuristics.adapters.process import Completed
 from simho_metaheuristics.adapters.programs import Program, ProgramError
 from simho_metaheuristics.adapters.templates import Template
 from simho_metaheuristics.core.space import Params
@@ -136,7 +136,7 @@ def usual_command(launcher: Sequence[str], layout: str, aclib: bool) -> list[str
     return [*launcher, *([] if placed else ["{targetRunner}"]), *template.words]
 
 
-def _numbers(execution: Execution) -> list[float]:
+def _numbers(execution: Completed) -> list[float]:
     """The one or two numbers on the last line. Unlike irace, we let log lines come before."""
     lines = execution.stdout.strip().splitlines() or execution.stderr.strip().splitlines()
     with suppress(ValueError, IndexError):
@@ -145,7 +145,7 @@ def _numbers(execution: Execution) -> list[float]:
     return []
 
 
-def _aclib_reply(execution: Execution, cap: float | None) -> Reply:
+def _aclib_reply(execution: Completed, cap: float | None) -> Reply:
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         reply = json.loads(ACLIB_REPLY.findall(execution.stdout + "\n" + execution.stderr)[-1])
         seconds, stopped = (

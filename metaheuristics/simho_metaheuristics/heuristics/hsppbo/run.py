@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from simho_metaheuristics.core.jit import new_stream
-from simho_metaheuristics.core.protocols import Checkpoint, Evaluated, Progress, Solution
+from simho_metaheuristics.core.protocols import Checkpoint, Evaluated, Progress, Run, Solution
 from simho_metaheuristics.heuristics.hsppbo.construction import (
     Successors,
     bonus_factors,
     new_unvisited,
 )
+from simho_metaheuristics.heuristics.hsppbo.parameters import Parameters
 from simho_metaheuristics.heuristics.hsppbo.population import (
     Population,
     Rules,
@@ -25,13 +25,10 @@ from simho_metaheuristics.heuristics.hsppbo.tables import build_tables
 from simho_metaheuristics.problems.tsp.dynamic import DynamicTSP
 from simho_metaheuristics.problems.tsp.static import TSP
 
-if TYPE_CHECKING:
-    from simho_metaheuristics.heuristics.hsppbo.heuristic import HSPPBO
 
-
-class HSPPBORun:
+class HSPPBORun(Run):
     def __init__(
-        self, params: "HSPPBO", problem: TSP, initial: Sequence[Solution], rng: Generator
+        self, params: Parameters, problem: TSP, initial: Sequence[Solution], rng: Generator
     ) -> None:
         # Drawn first, so that all configurations meet the same changes under one seed.
         self._change_seed = int(rng.integers(2**63))

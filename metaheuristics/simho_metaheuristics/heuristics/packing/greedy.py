@@ -3,13 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
 from simho_metaheuristics.core.errors import require
-from simho_metaheuristics.core.protocols import Checkpoint, Evaluated, Progress, Run, Solution
+from simho_metaheuristics.core.protocols import (
+    Checkpoint,
+    Evaluated,
+    Findings,
+    Progress,
+    Run,
+    Solution,
+)
 from simho_metaheuristics.heuristics.packing.head_starts import fill_well, match
 from simho_metaheuristics.problems.bpp.fits import UNPACKED, Whole, fit_decreasing
 from simho_metaheuristics.problems.bpp.problem import BinPacking
@@ -70,7 +77,7 @@ class ModifiedBestFit(BestFitDecreasing):
         return fill_well(weights, capacity, bins, int(self.slack * capacity), self.tries)
 
 
-class OnePacking:
+class OnePacking(Run):
     """A run of one evaluation. A given packing with fewer bins takes the place of its own."""
 
     def __init__(
@@ -94,8 +101,10 @@ class OnePacking:
     def elite(self) -> Sequence[Evaluated]:
         return list(self._elite)
 
-    def details(self) -> dict[str, Any]:
-        return self._problem.details(self._elite[0].cost, self._placements) if self._elite else {}
+    def findings(self) -> Findings:
+        if not self._elite:
+            return Findings()
+        return self._problem.findings(self._elite[0].cost, self._placements)
 
     def checkpoint(self) -> Checkpoint:
         return {"evaluations": len(self._elite)}

@@ -12,6 +12,7 @@ from simho_metaheuristics.adapters.programs import NUMBER, Program, ProgramError
 from simho_metaheuristics.adapters.templates import as_word
 from simho_metaheuristics.core.costs import Failure
 from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.objectives import Objectives
 from simho_metaheuristics.core.protocols import Solution
 from simho_metaheuristics.core.space import Space
 from simho_metaheuristics.problems.blackbox.problem import Blackbox
@@ -48,7 +49,7 @@ def command_problem(
         name=Path(script).stem,
         domain=domain,
         objective=Simulator(program, constraints),
-        maximize=maximize,
+        objectives=Objectives.parse(maximize=maximize),
         start=read_start(start, domain),
         reported=constraints,
         sources={"command": shlex.join(words), "program": f"content {program.digest()[:16]}"},

@@ -1,9 +1,11 @@
 """`problem=function`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from simho_metaheuristics.adapters.functions import load_function
 from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.objectives import Objectives
 from simho_metaheuristics.problems.blackbox.problem import Blackbox
 from simho_metaheuristics.problems.blackbox.variables import read_domain, read_start
 
@@ -18,6 +20,7 @@ def function_problem(
     maximize: bool = False,
     start: Any = None,
     constraints: Any = None,
+    objectives: Mapping[str, str] | None = None,
 ) -> Blackbox:
     """`constraints` is a function, a list of them, or how many the objective itself returns."""
     domain = read_domain(bounds, permutation, bits, space, forbidden)
@@ -34,4 +37,5 @@ def function_problem(
         "constraints": reported or [rule.digest for rule in rules] or None,
     }
     calls = [rule.call for rule in rules]
-    return Blackbox(function.name, domain, function.call, maximize, point, calls, reported, sources)
+    aim = Objectives.parse(objectives, maximize)
+    return Blackbox(function.name, domain, function.call, aim, point, calls, reported, sources)

@@ -2,17 +2,30 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, Protocol
 
 import numpy as np
 
 from simho_metaheuristics.adapters.functions import user_traceback
-from simho_metaheuristics.core.costs import Constrained, Failure
-from simho_metaheuristics.core.protocols import Solution
+from simho_metaheuristics.core.costs import Constrained, Failure, Measured
+from simho_metaheuristics.core.info import ProblemInfo
+from simho_metaheuristics.core.objectives import Objectives
+from simho_metaheuristics.core.protocols import Metrics, Solution
 from simho_metaheuristics.problems.blackbox.variables import TRAITS, Variables, describe_domain
 
 MAX_ERROR = 4000
+
+
+class BatchEvaluator(Protocol):
+    """Processes that share a batch."""
+
+    size: int
+
+    def width(self, batch: int) -> int: ...
+
+    def costs(self, batch: Sequence[Solution]) -> Iterable[float]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +33,7 @@ class Blackbox:
     name: str
     domain: Variables
     objective: Callable[[Solution], Any]
-    maximize: bool = False
+    objectives: Objectives = field(default_factory=Objectives)
     start: Solution | None = None
     constraints: Sequence[Callable[[Solution], Any]] = ()
     reported: int = 0
@@ -28,61 +41,54 @@ class Blackbox:
     sources: Mapping[str, Any] = field(default_factory=dict)
     """Digests of the user's code."""
     noisy: bool = False
-    evaluators: Any = None
-    """Processes that share a batch: they have `size`, `width(batch)` and `costs(batch)`."""
+    evaluators: BatchEvaluator | None = None
 
     @property
     def traits(self) -> frozenset[str]:
         return frozenset({TRAITS[type(self.domain)], "blackbox"})
 
-    @property
-    def size(self) -> int:
-        return self.domain.size
-
-    @property
-    def constrained(self) -> bool:
-        """Whether its costs are `Constrained`."""
-        return bool(self.constraints or self.reported)
-
-    @property
-    def fingerprint(self) -> dict[str, Any]:
-        return {**describe_domain(self.domain), "start": self.start, **self.sources}
-
-    @property
-    def parallel(self) -> int:
-        return self.evaluators.size if self.evaluators else 1
-
-    def stand_in(self) -> "Blackbox":
-        """The same domain, with evaluations that cost nothing."""
-        return Blackbox(self.name, self.domain, len)
-
-    def width(self, batch: int) -> int:
-        return self.evaluators.width(batch) if self.evaluators else batch
-
-    def costs(self, batch: Sequence[Solution]) -> Iterable[float]:
-        return self.evaluators.costs(batch) if self.evaluators else map(self.cost, batch)
+    @cached_property
+    def info(self) -> ProblemInfo:
+        info = ProblemInfo(
+            objectives=self.objectives,
+            start=self.start,
+            noisy=self.noisy,
+            constrained=bool(self.constraints or self.reported),
+            stand_in=partial(Blackbox, self.name, self.domain, len),
+            fingerprint=self._fingerprint,
+        )
+        if (shared := self.evaluators) is None:
+            return info
+        return replace(info, costs=shared.costs, parallel=shared.size, width=shared.width)
 
     def cost(self, x: Solution) -> float:
         """Never raises. The user's code gets copies, which it is free to change."""
+        metrics: Metrics = {}
         try:
             answer = self.objective(x.copy())
             if type(answer) is Failure:
                 return answer
+            if not isinstance(answer, float):
+                answer, metrics = self.objectives.split(answer)
             if self.constraints or self.reported:
-                return self._constrained(x, _values(answer, 1 + self.reported))
+                return self._constrained(x, _values(answer, 1 + self.reported), metrics)
             cost = float(answer) if isinstance(answer, float) else _values(answer, 1)[0]
         except (Exception, SystemExit) as error:
             return Failure(user_traceback(error)[-MAX_ERROR:])
         if not math.isfinite(cost):
             return Failure(f"{self.name} gave {cost}")
-        return -cost if self.maximize else cost
+        score = self.objectives.score(cost)
+        return Measured(score, metrics) if metrics else score
 
-    def _constrained(self, x: Solution, values: list[float]) -> float:
+    def _constrained(self, x: Solution, values: list[float], metrics: Metrics) -> float:
         cost, *limits = values
         limits += [value for rule in self.constraints for value in _limits(rule(x.copy()))]
         if not math.isfinite(cost) or any(map(math.isnan, limits)):
             return Failure(f"{self.name} gave {cost}, and the constraints {limits}")
-        return Constrained(-cost if self.maximize else cost, limits)
+        return Constrained(self.objectives.score(cost), limits, metrics)
+
+    def _fingerprint(self) -> dict[str, Any]:
+        return {**describe_domain(self.domain), "start": self.start, **self.sources}
 
 
 def _values(answer: Any, count: int | None = None) -> list[float]:

@@ -10,6 +10,8 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from simho_metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.info import ProblemInfo, portrayed
+from simho_metaheuristics.core.protocols import Findings
 from simho_metaheuristics.problems.bpp.bounds import lower_bound
 from simho_metaheuristics.problems.bpp.fits import UNPACKED, Whole, fit_decreasing
 from simho_metaheuristics.problems.bpp.packing import PackingWalk, start_walk
@@ -39,6 +41,10 @@ class BinPacking:
     @property
     def domain(self) -> "BinPacking":
         return self
+
+    @property
+    def info(self) -> ProblemInfo:
+        return ProblemInfo(long_runs=True, portrait=self._portrait)
 
     @property
     def moves_per_evaluation(self) -> int:
@@ -92,12 +98,10 @@ class BinPacking:
 
         return (pairs(a) - pairs(a * self.size + b)) / max(pairs(a), 1)
 
-    def details(self, bins: float, placements: int) -> dict[str, Any]:
+    def findings(self, bins: float, placements: int) -> Findings:
         """What a run reports once it has a packing of so many bins."""
-        details: dict[str, Any] = {"placements": placements, "lower_bound": self.lower_bound}
-        if bins <= self.lower_bound:
-            details["conclusion"] = "the packing is optimal, as it meets a lower bound"
-        return details
+        proof = "the packing is optimal, as it meets a lower bound"
+        return Findings(effort=placements, conclusion=proof if bins <= self.lower_bound else None)
 
     def walk(self, initial: Sequence[ArrayLike], rng: Generator) -> PackingWalk:
         """From the best given packing, or else from best fit decreasing."""
@@ -108,3 +112,6 @@ class BinPacking:
             placements = fit_decreasing(self.descending, self.capacity, bins, True)
         known = {"capacity": self.capacity, "bound": self.lower_bound, "placements": placements}
         return start_walk(self.descending, self.rank, bins, known, rng)
+
+    def _portrait(self) -> dict[str, Any]:
+        return {"weights": portrayed(self.weights), "capacity": int(self.capacity)}

@@ -5,13 +5,15 @@ city that stood there first: distances never change, and a change rewrites the s
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.info import ProblemInfo, portrayed
 from simho_metaheuristics.problems.tsp.static import TSP
 
 MAX_ITERATIONS = 10_000_000
@@ -53,6 +55,10 @@ class DynamicTSP(TSP):
     def traits(self) -> frozenset[str]:
         return frozenset({"dynamic_tsp"})
 
+    @property
+    def info(self) -> ProblemInfo:
+        return replace(super().info, whole_runs=True)
+
     def change(self, rng: Generator) -> NDArray[np.int64]:
         """Where the city at each position moves to."""
         # Rounding first keeps 0.07 * 100 = 7.000000000000001 from counting as 8.
@@ -61,3 +67,8 @@ class DynamicTSP(TSP):
         destination = np.arange(self.size)
         destination[left], destination[right] = right, left
         return destination
+
+    def _portrait(self) -> dict[str, Any]:
+        metric, table, rounded = self.distances
+        distances = {"metric": metric, "table": portrayed(table), "rounded": rounded}
+        return super()._portrait() | {"schedule": asdict(self.schedule), "distances": distances}

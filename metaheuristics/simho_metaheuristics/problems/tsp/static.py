@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from simho_metaheuristics.core.domains import Permutation
 from simho_metaheuristics.core.errors import InputError
+from simho_metaheuristics.core.info import ProblemInfo, portrayed
 from simho_metaheuristics.problems.tsp.distances import (
     EXPLICIT,
     GEO,
@@ -45,6 +47,10 @@ class TSP:
         return Permutation(self.size)
 
     @property
+    def info(self) -> ProblemInfo:
+        return ProblemInfo(long_runs=True, portrait=self._portrait)
+
+    @property
     def coordinates(self) -> NDArray[np.float64] | None:
         return self.display if self.distances.metric == EXPLICIT else self.distances.table
 
@@ -78,3 +84,6 @@ class TSP:
         if tour.ndim != 1 or not np.array_equal(np.sort(tour), np.arange(self.size)):
             raise InputError(f"a tour of {self.name} lists each city 0 to {self.size - 1} once")
         return tour_length(self.distances, tour.astype(np.int64))
+
+    def _portrait(self) -> dict[str, Any]:
+        return {"coordinates": portrayed(self.coordinates)}

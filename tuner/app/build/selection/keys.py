@@ -7,7 +7,7 @@ from typing import Literal
 from simho_metaheuristics.core.errors import InputError, require
 from tuner.tables.numerals import MARKS
 from tuner.app.config.keys import Config
-from tuner.app.api.launch import output_path
+from tuner.app.build.jobs import output_path
 from tuner.landscape.sample import MAX_POINTS, MIN_POINTS
 
 

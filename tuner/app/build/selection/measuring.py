@@ -1,66 +1,55 @@
 """Data for `select` from running each heuristic on each instance."""
 
+from tuner.algorithm_selection.results import measured
+from tuner.app.build.selection import keys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from simho_metaheuristics.core.errors import InputError
-from simho_metaheuristics.core.protocols import details_of
 from simho_metaheuristics.core.space import Params
 from tuner.app.config.keys import Config
 from tuner.app.build.heuristics import load_heuristics
 from tuner.algorithm_selection.configurations import algorithm_name, configuration_of
-from tuner.app.build.selection.data import Data, Describer, effort_of
+from tuner.algorithm_selection.describing import Data, Describer
 from tuner.app.build.selection.instances import chosen_instances
 from tuner.app.build.problems import LoadedProblem
-from tuner.app.build.studies import read_seed
 from tuner.app.words.terminal import Terminal
 from tuner.core.scope import HeuristicSpec
-from tuner.goals.solve.goal import usual_length
-from tuner.algorithm_selection.records import Described, Record, scenario_of
+from tuner.core.scope import usual_length
+from tuner.algorithm_selection.records import Described, RunRecord, scenario_of
 from tuner.algorithm_selection.saved import Saved
 
-SLICE = 2000
-"""Evaluations between two chances to be interrupted."""
+def describer_of(config: Config, saved: Saved | None) -> Describer:
+    return Describer(saved.recipe if saved else None, keys.listed(config, "groups"), keys.read_points(config))
 
 
 def describe_problems(config: Config, saved: Saved, terminal: Terminal) -> Described:
-    describer = Describer(config, saved.recipe)
+    describer = Describer(saved.recipe)
     return describer.described([name for name, _, _ in _problems(config, describer, terminal)])
 
 
 def measure(config: Config, saved: Saved | None, terminal: Terminal) -> Data:
-    describer, seed = Describer(config, saved.recipe if saved else None), read_seed(config)
+    describer, seed = describer_of(config, saved), config.seed
     repeats, evaluations = config.positive("repeats") or 1, config.positive("attempt.evaluations")
     if saved and not config.mentions("heuristic"):
         names = (configuration_of(algorithm)[0] for algorithm in saved.scenario.algorithms)
         config.choices["heuristic"] = list(names)
-    records, families = [], {}
+    records, families = list[RunRecord](), {}
     algorithms: Mapping[str, tuple[HeuristicSpec, Params]] = {}
     for name, family, loaded in _problems(config, describer, terminal):
         algorithms = algorithms or _algorithms(config, loaded, saved)
-        problem, families[name] = loaded.problem, family
-        for algorithm, (spec, params) in algorithms.items():
-            length = evaluations or spec.length(params, problem) or usual_length(problem)
-            heuristic = spec.build(params)
-            getattr(heuristic, "check", lambda _: None)(problem)
-            for repeat in range(repeats):
-                run = heuristic.start(problem, (), np.random.default_rng([seed, repeat]))
-                progress = run.advance(0)
-                while not progress.converged and (left := length - progress.evaluations) > 0:
-                    progress = run.advance(min(left, SLICE))
-                effort = effort_of(details_of(run), progress.evaluations)
-                cost = -progress.score if loaded.maximize else progress.score
-                records.append(Record(name, algorithm, cost, effort))
+        families[name] = family
+        records += measured(name, loaded.problem, algorithms, evaluations, repeats, seed)
     described = describer.described(list(families))
-    return describer.data(scenario_of(records, described, families, maximize=loaded.maximize))
+    return describer.data(scenario_of(records, described, families, maximize=loaded.info.objectives.maximize))
 
 
 def _algorithms(
     config: Config, loaded: LoadedProblem, saved: Saved | None
 ) -> dict[str, tuple[HeuristicSpec, Params]]:
-    specs = load_heuristics(config, replace(loaded, usual={}))
+    specs = load_heuristics(config, replace(loaded, heuristics=()))
     if saved and "heuristic" not in config.given:
         known = {name: configuration_of(name) for name in saved.scenario.algorithms}
         return {
@@ -69,7 +58,7 @@ def _algorithms(
             if heuristic in specs
         }
     return {
-        algorithm_name(name, spec.settings | spec.space.default, config.catalog): (
+        algorithm_name(name, spec.settings | spec.space.default, config.catalog.usual_params(name)): (
             spec,
             spec.space.default,
         )
@@ -87,5 +76,6 @@ def _problems(
     with terminal.progress() as offer:
         for done, instance in enumerate(instances):
             offer(lambda done=done: (done / len(instances), f"{done:,} instances"))  # type: ignore[misc]
-            describer.add(loaded := instance.load())
+            loaded = instance.load()
+            describer.add(loaded.problem, loaded.kind)
             yield instance.name or loaded.problem.name, instance.family, loaded

@@ -1,5 +1,8 @@
 """Data for `select` from finished studies of `solve` and `run`."""
 
+from tuner.algorithm_selection.results import remembered
+from tuner.app.build.selection.measuring import describer_of
+from tuner.core.description import Description
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -7,16 +10,19 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from simho_metaheuristics.core.errors import InputError, require
-from tuner.app.config.catalog import Tree
+from tuner.core.trees import Tree
 from tuner.app.config.keys import Config, Option
 from tuner.app.build.selection import keys
 from tuner.algorithm_selection.configurations import algorithm_name
-from tuner.app.build.selection.data import Data, Describer, effort_of
+from tuner.algorithm_selection.describing import Data, Describer
 from tuner.app.build.selection.instances import REPLICATES, instance_files
-from tuner.app.build.problems import NOT_ARGUMENTS, LoadedProblem, file_digest, load_problem
-from tuner.app.build.studies import open_database
+from tuner.app.build.problems import NOT_ARGUMENTS
+from tuner.app.build.problems import LoadedProblem
+from simho_metaheuristics.adapters.digests import file_digest
+from tuner.app.build.problems import load_problem
+from tuner.app.build.databases import read_database
 from tuner.runtime.stored import StoredStudy
-from tuner.algorithm_selection.records import Record, scenario_of
+from tuner.algorithm_selection.records import RunRecord, scenario_of
 from tuner.algorithm_selection.saved import Saved
 from tuner.algorithm_selection.tables import read_features
 
@@ -26,23 +32,23 @@ REBUILT = ("tsp", "dtsp", "bpp", "bbob")
 
 def read_studies(config: Config, saved: Saved | None) -> Data:
     patterns = keys.listed(config, "studies") or ["*"]
-    problems: dict[str, Tree] = {}
-    records: list[Record] = []
-    with open_database(config, create=False) as database:
+    problems: dict[str, Description] = {}
+    records: list[RunRecord] = []
+    with read_database(config) as database:
         for name in database.names():
             if any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns):
                 stored = StoredStudy.open(database, name)
-                if stored.description["command"] in ("solve", "run"):
-                    key = json.dumps(stored.description["settings"]["problem"], sort_keys=True)
-                    records += (found := list(_records(stored, key, config)))
+                if stored.description.command in ("solve", "run"):
+                    key = json.dumps(stored.description.settings["problem"], sort_keys=True)
+                    records += (found := list(remembered(key, stored.description, stored.history(), config.catalog.usual_params)))
                     problems |= {key: stored.description} if found else {}
     require(records, "studies", patterns, "names of solve or run studies with results: simho show")
-    kinds = {(each["problem"]["kind"], each["maximize"]) for each in problems.values()}
+    kinds = {(each.problem["kind"], each.objectives.maximize) for each in problems.values()}
     require(len(kinds) == 1, "studies", patterns, f"studies of one kind of problem, not {kinds}")
     names = _instance_names(problems)
     records = [record._replace(instance=names[record.instance]) for record in records]
 
-    describer = Describer(config, saved.recipe if saved else None)
+    describer = describer_of(config, saved)
     if path := config.get("features", Path | None):
         described = read_features(path, keys.read_decimal(config), keys.listed(config, "ignore"))
         # `simho features instances=` names a row after its file, and a study after the stem.
@@ -54,40 +60,25 @@ def read_studies(config: Config, saved: Saved | None) -> Data:
     else:
         files = _by_digest(keys.listed(config, "instances") or [])
         for description in problems.values():
-            describer.add(_rebuilt(description, files, config))
+            loaded = _rebuilt(description, files, config)
+            describer.add(loaded.problem, loaded.kind)
         described = describer.described([names[key] for key in problems])
     families = {names[key]: _family(description) for key, description in problems.items()}
     return describer.data(scenario_of(records, described, families, maximize=kinds.pop()[1]))
 
 
-def _records(stored: StoredStudy, instance: str, config: Config) -> Iterator[Record]:
-    """Each seed of a `run` is one record. Of a `solve`, each heuristic's best attempt is."""
-    sign = -1 if stored.description["maximize"] else 1
-    attempts = [a for a in stored.history().finished if a.succeeded and a.trial is not None]
-    if stored.description["command"] == "run":
-        ((name, spec),) = stored.description["settings"]["heuristic"].items()
-        name = algorithm_name(name, spec["params"], config.catalog)
-        chosen = [(name, attempt) for attempt in attempts]
-    else:
-        worst_first = sorted(attempts, key=lambda a: (a.score, a.evaluations), reverse=True)
-        chosen = list({attempt.heuristic: attempt for attempt in worst_first}.items())
-    for name, attempt in chosen:
-        effort = effort_of(attempt.details, attempt.evaluations)
-        yield Record(instance, name, sign * attempt.score, effort)
-
-
-def _instance_names(problems: dict[str, Tree]) -> dict[str, str]:
+def _instance_names(problems: dict[str, Description]) -> dict[str, str]:
     """Different problems of one name are numbered."""
     seen: Counter[str] = Counter()
     names = {}
     for key, description in problems.items():
-        seen[name := str(description["problem"]["name"])] += 1
+        seen[name := str(description.problem["name"])] += 1
         names[key] = name if seen[name] == 1 else f"{name} #{seen[name]}"
     return names
 
 
-def _family(description: Tree) -> str:
-    settings = description["settings"]["problem"].items()
+def _family(description: Description) -> str:
+    settings = description.settings["problem"].items()
     return " ".join(f"{k}={v}" for k, v in settings if k not in REPLICATES and v is not None)
 
 
@@ -95,15 +86,15 @@ def _by_digest(patterns: list[str]) -> dict[str, Path]:
     return {file_digest(path): path for path in instance_files(patterns)}
 
 
-def _rebuilt(description: Tree, files: dict[str, Path], config: Config) -> LoadedProblem:
+def _rebuilt(description: Description, files: dict[str, Path], config: Config) -> LoadedProblem:
     """A study knows a file by its content alone, so the user says where the files are."""
-    kind, name = description["problem"]["kind"], description["problem"]["name"]
+    kind, name = description.problem["kind"], description.problem["name"]
     if kind not in REBUILT:
         raise InputError(
             f"a study does not hold the code of problem={kind}: give features=FILE with a row "
             f"for '{name}', as simho features csv=FILE writes it"
         )
-    values, stored = config.catalog.load("problem", kind), description["settings"]["problem"]
+    values, stored = config.catalog.load("problem", kind), description.settings["problem"]
     for key in values.keys() - {"_target_", *NOT_ARGUMENTS}:
         value = stored.get(key, values[key])
         if key in values.get("files", ()) and value is not None:

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from simho_metaheuristics.core.errors import InputError, require
-from tuner.app.config.catalog import read_yaml
+from tuner.core.trees import read_yaml
 from tuner.app.config.keys import Config
 from tuner.app.build.selection import keys
-from tuner.app.build.selection.data import Data
+from tuner.algorithm_selection.describing import Data, Describer
 from tuner.app.words.terminal import Terminal
 from tuner.algorithm_selection.aslib import read_aslib
 from tuner.algorithm_selection.records import Described

@@ -10,22 +10,22 @@ from filelock import FileLock
 
 from simho_metaheuristics.core.errors import InputError
 from tuner.algorithm_selection import evaluation
+from tuner.algorithm_selection.describing import Data
 from tuner.algorithm_selection.saved import WINDOW, Saved
 from tuner.algorithm_selection.scenario import Indices, aligned
 from tuner.algorithm_selection.selector import Settings
 from tuner.algorithm_selection.tables import write_results
 from tuner.algorithm_selection.tree import rules
-from tuner.app.build.selection.data import Data
 from tuner.app.build.selection.sources import read_data, read_described
 from tuner.app.config.keys import Config
 from tuner.app.words.terminal import Terminal, number, table
-from tuner.core.result import Result
+from tuner.core.results import Fields, Result
 
 MAX_SHOWN = 40
 
 
 @dataclass(frozen=True)
-class Request:
+class Selecting:
     config: Config
     terminal: Terminal
     path: Path
@@ -50,7 +50,7 @@ class Request:
         return settings
 
 
-def train(request: Request) -> Result:
+def train(request: Selecting) -> Result:
     data = request.data()
     saved = Saved.train(data.scenario, request.settings_for(data), data.recipe)
     with _locked(request.path):
@@ -62,7 +62,7 @@ def train(request: Request) -> Result:
     if losses := selector.inner_losses:
         lines += table(["method", "mean loss on unseen instances"], losses.items())
     lines.append(f"Method: {selector.method}")
-    result = Result(method=selector.method, instances=size, algorithms=scenario.algorithms)
+    result = Fields(method=selector.method, instances=size, algorithms=scenario.algorithms)
     if selector.method == "single_best":
         first = scenario.algorithms[selector.rank(scenario.features[:1])[0, 0]]
         lines.append(f"It always chooses {first}.")
@@ -75,10 +75,10 @@ def train(request: Request) -> Result:
     ]
     lines += [f"Before the chosen one: {_steps(schedule)}"] if schedule else []
     request.terminal.say(*lines, f"Selector written to {request.path}")
-    return Result(result, schedule=schedule, inner_losses=losses, file=str(request.path))
+    return Fields(result, schedule=schedule, inner_losses=losses, file=str(request.path))
 
 
-def predict(request: Request) -> Result:
+def predict(request: Selecting) -> Result:
     saved = request.saved
     assert saved
     instances, names, features = read_described(request.config, saved, request.terminal)
@@ -96,10 +96,10 @@ def predict(request: Request) -> Result:
     header = ["instance", "algorithm", "next best", "run first" if selector.schedule else ""]
     more = [f"... {len(rows):,} in all; output=FILE has them"] if len(rows) > MAX_SHOWN else []
     request.terminal.say(*table(header, rows[:MAX_SHOWN]), *more)
-    return Result(predictions=predictions)
+    return Fields(predictions=predictions)
 
 
-def evaluate(request: Request) -> Result:
+def evaluate(request: Selecting) -> Result:
     data, saved = request.data(), request.saved
     if saved:
         unseen = data.scenario[~data.scenario.among(trained := saved.scenario[: saved.trained])]
@@ -110,7 +110,7 @@ def evaluate(request: Request) -> Result:
             )
         scores = evaluation.Scores(unseen)
         scores.add(saved.selector, trained, slice(None))
-        result = Result(scores.summary(), left_out=len(data.scenario) - len(unseen))
+        result = Fields(scores.summary(), left_out=len(data.scenario) - len(unseen))
         heading = f"{request.path} on {len(unseen):,} instances that it was not trained on"
     else:
         result = _cross_validated(request, data)
@@ -120,7 +120,7 @@ def evaluate(request: Request) -> Result:
     return result
 
 
-def _cross_validated(request: Request, data: Data) -> Result:
+def _cross_validated(request: Selecting, data: Data) -> Fields:
     scenario, settings = data.scenario, request.settings_for(data)
     split = scenario, request.config.get("folds", int | None), settings.seed
     by_instance, by_family = evaluation.instance_folds(*split), evaluation.family_folds(*split)
@@ -139,11 +139,11 @@ def _cross_validated(request: Request, data: Data) -> Result:
                 else evaluation.cross_validate(scenario, settings, folds, tick)
             )
 
-        return Result(scores(by_instance), by_family=scores(by_family))
+        return Fields(scores(by_instance), by_family=scores(by_family))
 
 
-def _score_lines(result: Result, data: Data) -> list[str]:
-    def row(label: str, scores: Result, accuracy: float) -> list[Any]:
+def _score_lines(result: Fields, data: Data) -> list[str]:
+    def row(label: str, scores: Fields, accuracy: float) -> list[Any]:
         return [label, scores.selector, _percent(scores.gap_closed), _percent(accuracy)]
 
     rows = [row("selector", result, result.accuracy)]
@@ -170,16 +170,16 @@ def _score_lines(result: Result, data: Data) -> list[str]:
     ]
 
 
-def feedback(request: Request) -> Result:
+def feedback(request: Selecting) -> Result:
     new, threshold = request.data().scenario, request.config.get("threshold", float)
     with _locked(request.path):
         saved = Saved.read(request.path)  # again: another process may have added to it
         new = new.like(saved.scenario)
         fresh = new[~new.among(saved.scenario)]
-        result = Result(added=len(fresh), known=len(new) - len(fresh), retrained=False)
+        result = Fields(added=len(fresh), known=len(new) - len(fresh), retrained=False)
         if not len(fresh):
             request.terminal.say(f"{request.path} has all of these instances already.")
-            return Result(result, accuracy=None, instances=len(saved.scenario))
+            return Fields(result, accuracy=None, instances=len(saved.scenario))
         saved = saved.told(fresh)
         recent, right = saved.hits[-max(WINDOW, len(fresh)) :], sum(saved.hits[-len(fresh) :])
         result |= {"accuracy": fmean(recent), "instances": len(saved.scenario)}

@@ -8,10 +8,9 @@ from tuner.algorithm_selection.methods import Name
 from tuner.algorithm_selection.saved import Saved
 from tuner.algorithm_selection.scenario import Aim
 from tuner.algorithm_selection.selector import Settings
-from tuner.app.api.launch import Job
+from tuner.app.build.jobs import Job
 from tuner.app.build.selection import keys
 from tuner.app.build.selection.sources import source_of
-from tuner.app.build.studies import read_seed
 from tuner.app.commands.select import actions, insights
 from tuner.app.config.keys import Config
 
@@ -50,7 +49,7 @@ def prepare(config: Config) -> Job:
         config.get("method", Name),
         config.get("aim", Aim | None) or "cost",
         config.get("presolve", bool | None),
-        read_seed(config),
+        config.seed,
     )
     keys.written_path(config, "output")
     csv = keys.written_path(config, "csv")
@@ -58,7 +57,7 @@ def prepare(config: Config) -> Job:
     saved = Saved.read(path) if uses_saved else None
     if name == "train" and path.exists() and path.stat().st_size:
         _refuse_losing_feedback(path)
-    return lambda terminal: action(actions.Request(config, terminal, path, saved, settings, csv))
+    return lambda terminal: action(actions.Selecting(config, terminal, path, saved, settings, csv))
 
 
 def _refuse_losing_feedback(path: Path) -> None:
