@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import tuner
 from simho_metaheuristics.problems.bbob import BBOB
@@ -96,13 +98,52 @@ def test_one_heuristic_runs_to_convergence_and_keeps_its_fixed_parameters():
     assert {attempt.params["population"] for attempt in attempts} == {7}
 
 
+SEVEN = ["de", "pso", "ga", "bfgs", "nelder_mead", "random_search", "cmaes"]
+
+
+@pytest.mark.parametrize("names", [["de", "pso"], ["coordinate_search", "random_search"], SEVEN])
 @pytest.mark.parametrize(
-    "names", [["de", "pso"], ["coordinate_search", "random_search"], ["bfgs", "nelder_mead", "ga"]]
+    "budget", [Budget(units=7), Budget(units=60), Budget(units=3000), Budget(7, 500)], ids=str
 )
-def test_every_heuristic_that_the_user_picks_gets_a_turn(names):
-    history = study(bbob(15, 4), Budget(units=3000), ("heuristic", names))
+def test_every_heuristic_that_the_user_lists_gets_a_turn(names, budget):
+    history = study(bbob(3, 4), budget, ("heuristic", names))
     assert {attempt.heuristic for attempt in history.attempts} == set(names)
-    assert history.spent == 3000
+    assert history.spent == budget.units or history.counted == budget.attempts
+
+
+@given(
+    st.lists(st.sampled_from([*SEVEN, "trust_region", "slsqp"]), min_size=2, unique=True),
+    st.integers(9, 200),
+)
+def test_so_does_each_of_any_list(names, evaluations):
+    history = study(bbob(8, 5), Budget(units=evaluations), ("heuristic", names))
+    assert {attempt.heuristic for attempt in history.attempts} == set(names)
+
+
+def test_the_user_can_change_drop_and_add_lanes():
+    own = {"heuristics": ["pso if d > 9", "de"], "weight": 50, "turn": "20 * d"}
+    lanes = {"box": {"separate": None, "descend": {"when": False}, "own": own}}
+    history = study(bbob(15, 4), Budget(units=2000), selector=Auto(lanes))
+    spent = spending(history)
+    assert spent["own"] > 1000 and not spent["separate"] + spent["descend"]
+    assert {a.heuristic for a in history.attempts if a.notes["lane"] == "own"} == {"de"}
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("bx.evolve.weight", 2, "nearest is 'lanes.box'"),
+        ("box.evolve.wieght", 2, "nearest is 'lanes.box.evolve.weight'"),
+        ("box.evolve.weight", 0, "above 0"),
+        ("box.evolve.opener", "any", "one of descend"),
+        ("box.evolve.turn", "2 * size", "allowed: constrained, d"),
+        ("box.evolve.heuristics", ["cmase"], "nearest is 'cmaes'"),
+    ],
+)
+def test_a_mistake_in_a_lane_is_refused(key, value, message):
+    settings = {f"strategy.selectors.auto.lanes.{key}": value}
+    with pytest.raises(tuner.InputError, match=message):
+        tuner.solve(bowl, [(0, 1)] * 4, settings=settings)
 
 
 def test_an_earlier_selector_may_choose_the_heuristic():

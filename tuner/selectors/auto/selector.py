@@ -6,10 +6,12 @@ from typing import Any
 
 from numpy.random import Generator
 
+from simho_metaheuristics.core.errors import unknown
 from tuner.core.attempt import Attempt
 from tuner.core.draft import UNLIMITED, Draft, Resume
 from tuner.core.history import History
 from tuner.core.scope import Scope
+from tuner.core.trees import leaves
 from tuner.selectors.auto.lanes import Tally
 from tuner.selectors.auto.portfolio import Portfolio
 from tuner.selectors.auto.prospects import Prospect
@@ -29,10 +31,15 @@ class Auto(IncrementalSelector):
     decides = ("heuristic", "parameters", "start", "stop")
 
     def __init__(self, lanes: Mapping[str, Any] | None = None) -> None:
-        self._rules = Rules.read(lanes or {})
+        self._rules, self._changed = Rules.read(lanes or {}), lanes or {}
 
     def check(self, scope: Scope) -> None:
         check_solving(scope)
+        # The packaged lanes name stand-ins, but what the user names is meant to run.
+        for key, entries in leaves(self._changed):
+            for entry in entries if key.endswith(".heuristics") else ():
+                if (name := entry.partition(" if ")[0]) not in scope.heuristics:
+                    raise unknown(f"heuristic in lanes.{key}", name, scope.heuristics)
         self.begin(scope)
 
     def begin(self, scope: Scope) -> None:
