@@ -13,8 +13,8 @@ import tuner
 
 EXTRAS = """
     + repr(
-        "costs size start noisy constrained parallel width snap stand_in fingerprint maximize optimum "
-        "info symmetric evaluators weights capacity coordinates walk details"
+        "costs size start noisy constrained parallel width snap stand_in fingerprint maximize "
+        "optimum info symmetric evaluators weights capacity coordinates walk details"
     )
     + """
 
