@@ -3,6 +3,7 @@
 import io
 import json
 import zlib
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,11 @@ def encode(value: Any, compress: bool = True) -> bytes:
     def set_aside(item: Any) -> Any:
         if isinstance(item, np.generic):
             return item.item()
-        if not isinstance(item, np.ndarray):
-            raise TypeError(f"only arrays and JSON values can be stored, not {type(item)}")
+        if not isinstance(item, np.ndarray) or item.dtype.hasobject:
+            raise TypeError(f"only plain arrays and JSON values can be stored, not {item!r:.100}")
         position = arrays.tell()
-        np.lib.format.write_array(arrays, item, allow_pickle=False)
+        arrays.write(_header(item.dtype, item.shape))
+        arrays.write(item.tobytes())
         return {ARRAY: position}
 
     text = json.dumps(value, default=set_aside)
@@ -38,6 +40,14 @@ def decode(blob: bytes) -> Any:
         return np.lib.format.read_array(arrays, allow_pickle=False)
 
     return json.loads(text, object_hook=put_back)
+
+
+@lru_cache(maxsize=256)
+def _header(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+    """NumPy takes ten times as long to write one as to write a small array's numbers."""
+    fields = {"descr": np.lib.format.dtype_to_descr(dtype), "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(header := io.BytesIO(), fields)
+    return header.getvalue()
 
 
 def _plain(item: Any) -> Any:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 
@@ -50,23 +50,10 @@ class ProblemInfo:
     """What a report needs to draw it, as JSON values."""
 
 
-@runtime_checkable
-class _Informative(Protocol):
-    @property
-    def info(self) -> object: ...
-
-
-@runtime_checkable
-class _Solved(Protocol):
-    @property
-    def optimum(self) -> object: ...
-
-
 def info_of(problem: Problem) -> ProblemInfo:
-    """A member `optimum` that is a number stands for that field."""
-    declared = problem.info if isinstance(problem, _Informative) else None
+    """The one place where a problem is probed. A number in `optimum` stands for that field."""
+    declared, optimum = getattr(problem, "info", None), getattr(problem, "optimum", None)
     info = declared if isinstance(declared, ProblemInfo) else ProblemInfo()
-    optimum = problem.optimum if isinstance(problem, _Solved) else None
     if isinstance(optimum, Real) and not isinstance(optimum, bool) and math.isfinite(optimum):
         return replace(info, optimum=np.asarray(optimum).item())
     return info
