@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from simho_metaheuristics.core.search import Search, SearchRun
     from simho_metaheuristics.core.space import Space
     from simho_metaheuristics.problems.blackbox.function import function_problem
-    from simho_storage.batched import BatchedStorage
+    from simho_storage.batched.storage import BatchedStorage
     from simho_storage.errors import StorageError
     from tuner.app.api.ask_tell import AskTell, Question
     from tuner.app.api.launch import launch
@@ -41,7 +41,7 @@ else:
         "simho_metaheuristics.core.search": "Search SearchRun",
         "simho_metaheuristics.core.space": "Space",
         "simho_metaheuristics.problems.blackbox.function": "function_problem",
-        "simho_storage.batched": "BatchedStorage",
+        "simho_storage.batched.storage": "BatchedStorage",
         "simho_storage.errors": "StorageError",
         "tuner.app.api.ask_tell": "AskTell Question",
         "tuner.app.api.launch": "launch",

@@ -18,7 +18,7 @@ import optuna
 import psutil
 
 from benchmarks.workers.databases import Cluster
-from simho_storage.batched import BatchedStorage
+from simho_storage.batched.storage import BatchedStorage
 from simho_storage.database import Database
 from simho_storage.errors import StorageError
 from tuner.runtime.stored import StoredStudy

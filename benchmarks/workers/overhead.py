@@ -15,9 +15,10 @@ from sqlalchemy import select, text
 
 from benchmarks.workers.databases import is_available, scratch_database
 from benchmarks.workers.workload import SAMPLERS, our_goal, stock_objective
-from simho_storage import optuna_tables, tables
-from simho_storage.batched import BatchedStorage
+from simho_storage import tables
+from simho_storage.batched.storage import BatchedStorage
 from simho_storage.database import Database
+from simho_storage.optuna import tables as optuna_tables
 from simho_storage.rows import put
 from simho_storage.study import Study
 from tuner.runtime.journal import Journal

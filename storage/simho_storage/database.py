@@ -12,10 +12,11 @@ from typing import Any, Self, TypeVar
 from sqlalchemy import URL, Connection, func, inspect, select
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from simho_storage import engines, optuna_studies, tables
+from simho_storage import engines, tables
 from simho_storage.backend import PATIENCE_SECONDS
 from simho_storage.errors import DuplicateError, StorageError, StorageRefusedError
-from simho_storage.optuna_tables import study_attributes
+from simho_storage.optuna import studies as optuna_studies
+from simho_storage.optuna.tables import study_attributes
 from simho_storage.processes import is_alive
 from simho_storage.records import Ledger
 from simho_storage.rows import put

@@ -10,10 +10,12 @@ from typing import Any, Protocol, TypeVar
 
 from sqlalchemy import Connection, Select, bindparam, func, literal_column, select
 
-from simho_storage import format1, optuna_rows, optuna_studies, tables
+from simho_storage import format1, tables
 from simho_storage.backend import Transaction
 from simho_storage.errors import DeletedError
-from simho_storage.optuna_tables import study_attributes, trials
+from simho_storage.optuna import rows as optuna_rows
+from simho_storage.optuna import studies as optuna_studies
+from simho_storage.optuna.tables import study_attributes, trials
 from simho_storage.payloads import encode, to_json
 from simho_storage.records import UNFINISHED, Lease, Ledger, Record, TrialChange
 from simho_storage.rows import put

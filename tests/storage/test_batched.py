@@ -6,7 +6,7 @@ import pytest
 from optuna.testing.pytest_storages import StorageTestCase
 from sqlalchemy import Engine, event
 
-from simho_storage.batched import BatchedStorage
+from simho_storage.batched.storage import BatchedStorage
 from simho_storage.engines import parse_url
 
 

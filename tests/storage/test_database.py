@@ -4,11 +4,12 @@ import optuna
 import pytest
 
 from benchmarks.workers.databases import free_port
-from simho_storage import optuna_studies, tables
-from simho_storage.batched import BatchedStorage
+from simho_storage import tables
+from simho_storage.batched.storage import BatchedStorage
 from simho_storage.database import Database
 from simho_storage.errors import StorageRefusedError
-from simho_storage.optuna_tables import study_system
+from simho_storage.optuna import studies as optuna_studies
+from simho_storage.optuna.tables import study_system
 from simho_storage.study import Study
 
 

@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import func, select
 
-from simho_storage import optuna_studies, sql, tables
-from simho_storage.batched import BatchedStorage
+from simho_storage import sql, tables
+from simho_storage.batched.storage import BatchedStorage
 from simho_storage.engines import parse_url
 from simho_storage.errors import DeletedError, StorageRefusedError
 from simho_storage.memory import MemoryBackend
+from simho_storage.optuna import studies as optuna_studies
 from simho_storage.records import Limit, TrialChange, Update
 from simho_storage.study import Study
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import optuna
 
-from simho_storage.batched import BatchedStorage
+from simho_storage.batched.storage import BatchedStorage
 from simho_storage.database import Database
 from tuner.app import cli
 from tuner.runtime.stored import StoredStudy

@@ -14,7 +14,7 @@ import pytest
 import tuner
 from benchmarks.workers.chaos import chaos
 from benchmarks.workers.databases import Cluster, postgres_programs
-from simho_storage.batched import BatchedStorage
+from simho_storage.batched.storage import BatchedStorage
 from simho_storage.database import Database
 from simho_storage.engines import parse_url
 from tests.end_to_end.workers.harness import SOLVE, costs, held, hold, read, release, states, until

@@ -13,7 +13,7 @@ import pytest
 import tuner
 from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.problems.tsp.dynamic import Schedule
-from simho_storage.batched import BatchedStorage
+from simho_storage.batched.storage import BatchedStorage
 from simho_storage.database import Database
 from tuner.analysis.report.page import Chart
 from tuner.analysis.study.importance import importances

@@ -7,7 +7,7 @@ from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 from wsgiref.types import WSGIApplication
 
 from simho_metaheuristics.core.errors import InputError, require
-from simho_storage.batched import BatchedStorage
+from simho_storage.batched.storage import BatchedStorage
 from simho_storage.database import Database
 from tuner.app.build.databases import read_database
 from tuner.app.build.jobs import Job

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Table, select
 
-from simho_storage import optuna_tables as tables
-from simho_storage.optuna_tables import studies, study_attributes, study_system, trials
+from simho_storage.optuna import tables
+from simho_storage.optuna.tables import studies, study_attributes, study_system, trials
 from simho_storage.payloads import to_json
 from simho_storage.rows import put
 from simho_storage.tables import STUDY_TABLES, ledgers

@@ -10,9 +10,9 @@ from optuna.distributions import json_to_distribution
 from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy import Connection, Row, Table, bindparam, literal_column, select
 
-from simho_storage import optuna_tables as tables
-from simho_storage.optuna_rows import NOT_FINITE
-from simho_storage.optuna_tables import trials
+from simho_storage.optuna import tables
+from simho_storage.optuna.rows import NOT_FINITE
+from simho_storage.optuna.tables import trials
 
 MAX_IDS = 500
 

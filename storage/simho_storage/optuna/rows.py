@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, bindparam
 
-from simho_storage import optuna_tables as tables
-from simho_storage.optuna_tables import trials
+from simho_storage.optuna import tables
+from simho_storage.optuna.tables import trials
 from simho_storage.payloads import to_json
 from simho_storage.records import TrialChange
 from simho_storage.rows import put

@@ -17,13 +17,13 @@ from optuna.exceptions import UpdateFinishedTrialError
 from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy import Connection, bindparam, select
 
-from simho_storage import optuna_rows
+from simho_storage.batched.study_methods import StudyMethods, name_of
+from simho_storage.batched.trial_cache import TrialCache, read_trials
 from simho_storage.database import Database
-from simho_storage.optuna_tables import params, trials
+from simho_storage.optuna import rows as optuna_rows
+from simho_storage.optuna.tables import params, trials
 from simho_storage.payloads import to_json
 from simho_storage.records import TrialChange
-from simho_storage.study_methods import StudyMethods, name_of
-from simho_storage.trial_cache import TrialCache, read_trials
 
 FLUSH_SECONDS = 0.25
 

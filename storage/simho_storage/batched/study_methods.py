@@ -10,11 +10,11 @@ from optuna.study import StudyDirection
 from optuna.study._frozen import FrozenStudy
 from sqlalchemy import Connection, Table, bindparam, select
 
-from simho_storage import optuna_studies
 from simho_storage.database import Database
 from simho_storage.errors import DuplicateError
-from simho_storage.optuna_studies import read_attributes
-from simho_storage.optuna_tables import directions, studies, study_attributes, study_system
+from simho_storage.optuna import studies as optuna_studies
+from simho_storage.optuna.studies import read_attributes
+from simho_storage.optuna.tables import directions, studies, study_attributes, study_system
 
 T = TypeVar("T")
 

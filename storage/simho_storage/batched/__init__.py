@@ -1,0 +1,1 @@
+"""`tuner.BatchedStorage`: a faster storage for plain Optuna studies."""
