@@ -88,7 +88,8 @@ bits:
 
 # A heuristic that has no lasting lane above gets a plain one with this weight.
 other_weight: 0.3
-# Except these, where they are on offer only because they suit the problem.
+# Except these, where they are on offer only because they suit the problem. They step in if a lane
+# is left without a heuristic, as on thousands of variables.
 reserves: [lq_cmaes, cmaes, nelder_mead, slsqp, bfgs, trust_region, coordinate_search, de, ga, pso,
   bo, turbo, random_search, annealing, tabu, local_search, vns, discrete_ga, compact_ga, paco, sso,
   hsppbo, hyper_heuristic]

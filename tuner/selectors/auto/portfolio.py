@@ -40,13 +40,14 @@ class Portfolio:
         offered, rules = self._scope.heuristics, self._rules
         if len(offered) == 1:
             return [self._alone(next(iter(offered)))]
-        ruled = (self._ruled(*pair) for pair in rules.kinds.get(self._kind(), {}).items())
+        wanted = rules.kinds.get(self._kind(), {}).items()
+        ruled = [self._ruled(name, rule) for name, rule in wanted if self._amount(rule.when)]
         lanes = [lane for lane in ruled if lane]
         lasting = {lane.heuristic for lane in lanes if lane.max_runs == math.inf}
         held_back = {
             name
             for name, spec in offered.items()
-            if lasting and spec.chosen_by == "suitability" and name in rules.reserves
+            if lasting and all(ruled) and spec.chosen_by == "suitability" and name in rules.reserves
         }
         others = [name for name in offered if name not in lasting | held_back]
         return lanes + [self._plain(name, rules.other_weight) for name in others]
@@ -64,13 +65,12 @@ class Portfolio:
         return "small_box" if self._size <= 3 else "box"
 
     def _ruled(self, name: str, rule: LaneRule) -> Lane | None:
-        def amount(given: float | str) -> float:
-            return float(value_of(given, self._variables))
-
+        """None if none of its heuristics is on offer."""
+        amount = self._amount
         entries = (entry.partition(" if ") for entry in rule.heuristics or [name])
         wanted = (heuristic for heuristic, _, condition in entries if amount(condition or True))
         heuristic = next((each for each in wanted if each in self._scope.heuristics), None)
-        if heuristic is None or not amount(rule.when):
+        if heuristic is None:
             return None
         lane = self._plain(heuristic, rule.weight) if rule.plain else None
         return Lane(
@@ -87,6 +87,9 @@ class Portfolio:
             patient=lane.patient if lane else False,
             width=lane.width if lane else max(int(amount(rule.width)), 1),
         )
+
+    def _amount(self, given: float | str) -> float:
+        return float(value_of(given, self._variables))
 
     def _opener(self, name: OpenerName) -> Opener:
         known: dict[OpenerName, Opener] = {
