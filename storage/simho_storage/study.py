@@ -193,6 +193,10 @@ class Study:
     def describe(self, description: Mapping[str, Any]) -> None:
         self._transact(lambda transaction: transaction.describe(description))
 
+    def amend(self, name: str, change: Callable[[Any], Any]) -> None:
+        """Replace an entry of the description by a function of it, in one transaction."""
+        self._transact(lambda t: t.describe({name: change(t.description().get(name))}))
+
     def announce(self, attributes: Mapping[str, Any], note: str) -> None:
         self._transact(lambda transaction: transaction.announce(attributes, note))
 

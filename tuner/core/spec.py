@@ -94,6 +94,7 @@ class StudySpec(StorageSpec):
     study: str | None = None
     force: bool = False
     lease_seconds: float | None = None
+    depends_on: Any = None
     attempt_evaluations: Annotated[int | None, Key("attempt.evaluations", positive=True)] = None
 
     def __post_init__(self) -> None:

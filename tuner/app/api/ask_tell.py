@@ -15,9 +15,10 @@ from tuner.app.build.tuning import tune_job
 from tuner.core.protocols import NothingSucceededError
 from tuner.core.results import TuneResult
 from tuner.core.spec import MEMORY
+from tuner.goals.tune.function_target import measurement_of
 from tuner.goals.tune.spec import TuneSpec
 from tuner.goals.tune.suite import Suite
-from tuner.goals.tune.targets import Request, RunFailedError, measurement_of
+from tuner.goals.tune.targets import Request, RunFailedError
 from tuner.runtime.answer import result_of
 from tuner.runtime.dispatcher import Dispatcher
 from tuner.runtime.journal import Journal

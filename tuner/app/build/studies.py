@@ -1,5 +1,6 @@
 """Working on the study that a command means."""
 
+from tuner.app.build.working import work
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -43,8 +44,6 @@ R = TypeVar("R", bound=StudyResult)
 LIBRARIES = ("simho-tuner", "optuna", "numpy", "scipy", "numba", "scikit-learn", "cma")
 MAX_ATTRIBUTE = 10_000
 """Characters. MySQL cuts an attribute at 65,535 bytes."""
-BUILT_IN = ("tsp", "dtsp", "bpp", "bbob")
-"""Problems that run none of the user's code, which might gain from BLAS threads."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +70,7 @@ class StudyJob(Generic[R]):
             self.goal.warm_up()
         with self._opened(terminal) as (name, study):
             journal = Journal(study, self.goal.scope)
-            interrupted, stopped = self._work(journal, terminal)
+            interrupted, stopped = work(journal, self.goal, self.processes, self.problem["kind"], terminal)
             try:
                 # A result that is only printed needs no history.
                 result = result_of(self.goal, journal.sync(), name, stopped, terminal.quiet)
@@ -97,27 +96,6 @@ class StudyJob(Generic[R]):
     @property
     def _unit(self) -> str:
         return unit_of(self.goal.command)
-
-    def _work(self, journal: Journal, terminal: Terminal) -> tuple[bool, str]:
-        """Whether it was interrupted, and why it stopped."""
-        threads = one_thread() if self.problem["kind"] in BUILT_IN else nullcontext()
-        with terminal.progress() as offer, threads:
-
-            def watch(history: History, running: Attempt | None) -> None:
-                offer(partial(self._status, history, running))
-
-            parts = journal, self.goal, watch
-            worker = Worker(*parts) if self.processes == 1 else Pool(*parts, self.processes)
-            try:
-                worker.work()
-            except KeyboardInterrupt:
-                return True, "interrupted"
-            except (DeletedError, StorageRefusedError):
-                raise
-            except StorageError as error:
-                advice = "What was saved is whole, and the same command continues from there."
-                raise StorageError(f"{error}\n{advice}") from None
-        return False, worker.reason or "the budget is spent"
 
     @contextmanager
     def _opened(self, terminal: Terminal) -> Iterator[tuple[str, Study]]:
@@ -153,19 +131,6 @@ class StudyJob(Generic[R]):
             budget=self.goal.budget,
             versions={library: version(library) for library in LIBRARIES},
         )
-
-    def _status(self, history: History, running: Attempt | None) -> tuple[float, str]:
-        goal, spent = self.goal, history.spent
-        if running:
-            spent += running.spent - history.attempts[running.number].spent
-        attempts = history.counted - sum(a.trial is not None for a in history.running.values())
-        used = attempts, spent, history.archive.seconds
-        shares = [done / limit for done, limit in zip(used, goal.budget, strict=True) if limit]
-        best = goal.scope.objectives.value(goal.leading_score(history, running))
-        stage = f", {running.stage}" if running and running.stage != "search" else ""
-        counts = f"{counted(attempts, 'attempt')}, {spent:,} {self._unit}{stage}"
-        lead = f"; best so far {number(best)}" if isfinite(best) else ""
-        return min(max([*shares, goal.share(history)]), 1), counts + lead
 
     def _publish(self, journal: Journal, result: R, lines: list[str]) -> None:
         """Finished trials cannot change, so the study itself names the answer."""

@@ -1,27 +1,22 @@
-"""What can be tuned: built-in heuristics, a Python function, or a program."""
+"""What a target is asked and what it answers; and heuristics as one."""
 
 import math
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from simho_metaheuristics.adapters.functions import user_traceback
-from simho_metaheuristics.adapters.programs import Program, ProgramError
-from simho_metaheuristics.adapters.templates import Template
 from simho_metaheuristics.core.costs import INFEASIBLE
 from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.core.info import info_of
-from simho_metaheuristics.core.objectives import Objectives
 from simho_metaheuristics.core.protocols import Metrics, Problem
 from simho_metaheuristics.core.space import Params
 from tuner.core.scope import HeuristicSpec, usual_length
 from tuner.core.tasks import Task
 from tuner.goals.tune.instances import Instances
-from tuner.goals.tune.signature import Binding
 
 
 class Request(NamedTuple):
@@ -121,92 +116,3 @@ def _slices(length: int) -> Iterator[int]:
     """A compiled kernel cannot be interrupted, so it must return now and then."""
     size = math.ceil(length / 16)
     return (min(size, length - done) for done in range(0, length, size))
-
-
-@dataclass(frozen=True)
-class FunctionTarget(Target):
-    function: Callable[..., Any]
-    binding: Binding
-    instances: Instances
-    objectives: Objectives
-
-    def measure(self, request: Request) -> Measurement:
-        steps: list[tuple[int, float]] = []
-
-        def report(step: int, value: float) -> None:
-            steps.append((int(step), self.objectives.score(float(value))))
-
-        try:
-            answer = self.binding.call(
-                self.function,
-                params=request.params,
-                instance=self.instances.of(request.task),
-                seed=request.task.seed,
-                cutoff=request.cap,
-                report=report,
-            )
-        except (Exception, SystemExit) as error:
-            frames = error.__traceback__ and error.__traceback__.tb_next
-            error = error.with_traceback(frames and frames.tb_next)  # from the user's own on
-            raise RunFailedError(user_traceback(error)) from None
-        return measurement_of(answer, self.objectives)._replace(steps=steps or ())
-
-
-def measurement_of(answer: Any, objectives: Objectives) -> Measurement:
-    """From what the user's code returned: a number, or a mapping with metrics beside it."""
-    try:
-        value, metrics = objectives.split(answer)
-    except ValueError as error:
-        raise RunFailedError(str(error)) from None
-    try:
-        return Measurement(objectives.score(float(np.asarray(value).item())), metrics=metrics)
-    except (TypeError, ValueError, OverflowError):
-        raise RunFailedError(f"the target returned {value!r:.200}, which is no number") from None
-
-
-@dataclass(frozen=True)
-class ProgramTarget(Target):
-    program: Program
-    switch: Template
-    """How `{params}` writes one parameter."""
-    instances: Instances
-    objectives: Objectives
-    cutoff: float | None = None
-    """Set where the cost is a run time."""
-
-    is_program = True
-
-    def usage(self, params: Params) -> list[str]:
-        """The command for a configuration, with words in capitals for what varies."""
-        return self._fill(params, "INSTANCE", "SEED", "CUTOFF")
-
-    def arguments(self, request: Request) -> list[str]:
-        cutoff = round(request.cap, 3) if math.isfinite(request.cap) else None
-        return self._fill(
-            request.params, self.instances.of(request.task), request.task.seed, cutoff
-        )
-
-    def measure(self, request: Request) -> Measurement:
-        cap, timed = request.cap, self.program.cost == "time"
-        # The wall clock is only a backstop: on a busy machine it runs ahead of the program's own.
-        wall = (3 * (self.cutoff or cap) if timed else 1.5 * cap) + 1
-        limits = [limit if math.isfinite(limit) else None for limit in (cap, wall)]
-        try:
-            completed = self.program.run(
-                self.arguments(request), limits[0] if timed else None, limits[1]
-            )
-            if completed.breach == "timeout" and self.cutoff is not None:
-                hung = timed and completed.cpu_seconds < cap
-                if math.isfinite(seconds := self.cutoff if hung else cap):
-                    return Measurement(seconds, seconds=completed.cpu_seconds, stopped=True)
-            value = self.program.read(completed)
-        except ProgramError as error:
-            raise RunFailedError(str(error)) from None
-        return Measurement(self.objectives.score(value), seconds=completed.cpu_seconds)
-
-    def _fill(self, params: Params, instance: Any, seed: Any, cutoff: Any) -> list[str]:
-        """`{params}` stands for the parameters that have no placeholder of their own."""
-        rest = [(n, v) for n, v in params.items() if n not in self.program.template.names]
-        words = [word for n, v in rest for word in self.switch.fill({"name": n, "value": v})]
-        own = {"params": words, "instance": instance, "seed": seed, "cutoff": cutoff}
-        return self.program.template.fill(own | params)

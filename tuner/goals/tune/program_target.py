@@ -1,0 +1,132 @@
+"""A user's program as the target."""
+
+import math
+import shlex
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simho_metaheuristics.adapters.programs import Program, ProgramError
+from simho_metaheuristics.adapters.templates import Template
+from simho_metaheuristics.core.errors import InputError, SettingError, require
+from simho_metaheuristics.core.objectives import COST, Objectives
+from simho_metaheuristics.core.space import Params
+from tuner.core.scope import HeuristicSpec
+from tuner.goals.tune.instances import Instances
+from tuner.goals.tune.spec import TuneSpec
+from tuner.goals.tune.targets import Measurement, Request, RunFailedError, Target
+from tuner.goals.tune.tunable import OWN, Tunable, read_runtime
+
+PLACEHOLDERS = ("params", "instance", "seed", "cutoff")
+
+
+@dataclass(frozen=True)
+class ProgramTarget(Target):
+    program: Program
+    switch: Template
+    """How `{params}` writes one parameter."""
+    instances: Instances
+    objectives: Objectives
+    cutoff: float | None = None
+    """Set where the cost is a run time."""
+
+    is_program = True
+
+    def usage(self, params: Params) -> list[str]:
+        """The command for a configuration, with words in capitals for what varies."""
+        return self._fill(params, "INSTANCE", "SEED", "CUTOFF")
+
+    def arguments(self, request: Request) -> list[str]:
+        cutoff = round(request.cap, 3) if math.isfinite(request.cap) else None
+        return self._fill(
+            request.params, self.instances.of(request.task), request.task.seed, cutoff
+        )
+
+    def measure(self, request: Request) -> Measurement:
+        cap, timed = request.cap, self.program.cost == "time"
+        # The wall clock is only a backstop: on a busy machine it runs ahead of the program's own.
+        wall = (3 * (self.cutoff or cap) if timed else 1.5 * cap) + 1
+        limits = [limit if math.isfinite(limit) else None for limit in (cap, wall)]
+        try:
+            completed = self.program.run(
+                self.arguments(request), limits[0] if timed else None, limits[1]
+            )
+            if completed.breach == "timeout" and self.cutoff is not None:
+                hung = timed and completed.cpu_seconds < cap
+                if math.isfinite(seconds := self.cutoff if hung else cap):
+                    return Measurement(seconds, seconds=completed.cpu_seconds, stopped=True)
+            value = self.program.read(completed)
+        except ProgramError as error:
+            raise RunFailedError(str(error)) from None
+        return Measurement(self.objectives.score(value), seconds=completed.cpu_seconds)
+
+    def _fill(self, params: Params, instance: Any, seed: Any, cutoff: Any) -> list[str]:
+        """`{params}` stands for the parameters that have no placeholder of their own."""
+        rest = [(n, v) for n, v in params.items() if n not in self.program.template.names]
+        words = [word for n, v in rest for word in self.switch.fill({"name": n, "value": v})]
+        own = {"params": words, "instance": instance, "seed": seed, "cutoff": cutoff}
+        return self.program.template.fill(own | params)
+
+
+def load_program_target(
+    spec: TuneSpec,
+    heuristics: Mapping[str, HeuristicSpec],
+    instances: Instances,
+    objectives: Objectives,
+) -> Tunable:
+    wanted = "the name cost, as program.cost says what is read from a program"
+    require(objectives.name == COST, "objectives", spec.objectives, wanted)
+    parameters, switch = heuristics[OWN].space.parameters, _switch(spec.switch)
+    codes = [spec.exit_codes] if isinstance(spec.exit_codes, int) else spec.exit_codes
+    try:
+        template = Template(str(spec.target) if isinstance(spec.target, Path) else spec.target)
+        unplaced = "params" not in template.names and parameters.keys() - template.names
+        words = [*template.words, *(["{params}"] if unplaced else [])]
+        program = Program(words, spec.cost, codes, spec.timeout, spec.memory, spec.directory)
+    except SettingError as error:
+        if error.key == "command":
+            raise SettingError("target", error.value, f"file.py:name, or {error.allowed}") from None
+        raise error.under("program") from None
+    template.check([*PLACEHOLDERS, *parameters])
+    if ("instance" in template.names) != (spec.instances is not None):
+        raise SettingError(
+            "target", spec.target, "{instance} in it if, and only if, instances is set"
+        )
+    runtime = None
+    if program.cost == "time" or spec.runtime:
+        runtime = read_runtime(spec, **{"cutoff": program.timeout} if program.timeout else {})
+    require(runtime or "cutoff" not in template.names, "runtime.cutoff", None, "one for {cutoff}")
+    target = ProgramTarget(
+        program, switch, instances, objectives, runtime.cutoff if runtime else None
+    )
+    name = Path(template.words[0]).name
+    described = {
+        "cost": spec.cost,
+        "exit_codes": spec.exit_codes,
+        "timeout": spec.timeout,
+        "memory": spec.memory,
+        "switch": spec.switch,
+        "content": program.digest()[:16],
+    }
+    return Tunable(
+        target=target,
+        heuristics=heuristics,
+        instances=instances,
+        problem={"kind": "command", "name": name},
+        settings={"target": [name, *template.words[1:]], "program": described},
+        objectives=objectives,
+        usage=lambda winner: shlex.join(target.usage(winner.params)),
+        runtime=runtime,
+    )
+
+
+def _switch(text: Any) -> Template:
+    with suppress(InputError):
+        switch = Template(text)
+        switch.check(("name", "value"))
+        if "value" in switch.names:
+            return switch
+    wanted = "one with {value} and perhaps {name}, such as '--{name}={value}'"
+    raise SettingError("program.switch", text, wanted)
