@@ -1,6 +1,5 @@
 """The comparison that a configuration describes."""
 
-from tuner.core.description import Description
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -12,14 +11,15 @@ from tuner.analysis.comparison import report
 from tuner.analysis.comparison.contests import Comparison, Protocol
 from tuner.analysis.comparison.curves import Runs
 from tuner.analysis.comparison.table_file import read_table
-from tuner.tables.numerals import MARKS
 from tuner.analysis.report.page import Block, Code, Page, Table
 from tuner.analysis.study.snapshot import Snapshot, common_measures
-from tuner.app.config.overrides import command_line
 from tuner.app.config.keys import Config
-from tuner.runtime.fingerprint import class_name
-from tuner.core.conversion import convert
+from tuner.app.config.overrides import command_line
 from tuner.app.words.terminal import table
+from tuner.core.conversion import convert
+from tuner.core.description import Description
+from tuner.runtime.fingerprint import class_name
+from tuner.tables.numerals import MARKS
 
 TABLE_KEYS, STUDY_KEYS = ("columns", "maximize", "decimal"), ("studies", "axis", "storage")
 PROTOCOL_KEYS = ("value", "first_call", "last_call", "budgets", "targets", "protocol", "alpha")

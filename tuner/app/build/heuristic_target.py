@@ -6,9 +6,7 @@ from typing import Any
 
 from simho_metaheuristics.core.errors import require
 from tuner.app.build.heuristics import describe_heuristics, load_heuristics
-from tuner.app.build.problems import LoadedProblem
-from tuner.app.build.problems import kind_of
-from tuner.app.build.problems import load_problem
+from tuner.app.build.problems import LoadedProblem, kind_of, load_problem
 from tuner.app.config.keys import Config, Option
 from tuner.app.config.overrides import write_override
 from tuner.core.scope import Budget
@@ -49,7 +47,9 @@ def load_heuristic_target(spec: TuneSpec, config: Config) -> Tunable:
         target=target,
         heuristics=heuristics,
         instances=instances,
-        problem={"kind": first.kind, "name": f"{len(train)}instances"} if many else first.describe(),
+        problem={"kind": first.kind, "name": f"{len(train)}instances"}
+        if many
+        else first.describe(),
         settings={
             "problem": first.settings,
             "instances": instances.train.fingerprint if many else None,

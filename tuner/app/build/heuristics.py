@@ -1,9 +1,6 @@
 """The heuristics that a configuration describes, each with its search space."""
 
-from collections.abc import Sequence
-from simho_metaheuristics.core.protocols import Problem
-from tuner.core.scope import ChosenBy
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,15 +8,14 @@ from typing import Any
 from simho_metaheuristics.adapters.unit_cube import OnUnitCube
 from simho_metaheuristics.core.errors import InputError, SettingError, require, unknown
 from simho_metaheuristics.core.parameters import Parameter
+from simho_metaheuristics.core.protocols import Problem
 from simho_metaheuristics.core.space import Space
-from tuner.core.trees import Tree
-from tuner.app.config.keys import Config, Option
-from tuner.app.config.instantiate import call
-from tuner.app.config.instantiate import own_source
-from tuner.app.config.instantiate import resolve
 from tuner.app.build.problems import LoadedProblem
 from tuner.app.build.strategies import preferred_heuristics
-from tuner.core.scope import HeuristicSpec
+from tuner.app.config.instantiate import call, own_source, resolve
+from tuner.app.config.keys import Config, Option
+from tuner.core.scope import ChosenBy, HeuristicSpec
+from tuner.core.trees import Tree
 
 KEYS = ("_target_", "about", "suits", "params", "space", "forbidden")
 

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from simho_metaheuristics.adapters.digests import file_digest
 from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.core.info import ProblemInfo, info_of
 from simho_metaheuristics.core.protocols import Domain, Problem
 from tuner.app.config.catalog import Catalog
-from tuner.app.config.instantiate import instantiate
-from tuner.app.config.instantiate import own_source
-from tuner.app.config.instantiate import resolve
-from tuner.app.config.keys import Config, Option
+from tuner.app.config.instantiate import instantiate, own_source, resolve
+from tuner.app.config.keys import Option
 from tuner.core.description import Command, unit_of
 from tuner.core.scope import Budget
 from tuner.core.trees import Tree
@@ -76,5 +73,3 @@ def kind_of(path: str | Path, catalog: Catalog) -> str | None:
     suffix = Path(str(path).lower().removesuffix(".gz")).suffix
     suffixes = {k: catalog.load("problem", k).get("suffixes", ()) for k in catalog.names("problem")}
     return next((kind for kind in suffixes if suffix in suffixes[kind]), None)
-
-

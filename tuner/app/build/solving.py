@@ -9,8 +9,7 @@ from simho_metaheuristics.core.objectives import COST, Objectives
 from simho_metaheuristics.problems.blackbox.problem import Blackbox
 from tuner.app.build.heuristics import describe_heuristics, load_heuristics, source_of
 from tuner.app.build.jobs import checked_path
-from tuner.app.build.problems import LoadedProblem
-from tuner.app.build.problems import load_problem
+from tuner.app.build.problems import LoadedProblem, load_problem
 from tuner.app.build.strategies import LoadedStrategy, load_strategy
 from tuner.app.build.studies import StudyJob
 from tuner.app.config.keys import Config
@@ -67,7 +66,10 @@ def run_job(spec: RunSpec, config: Config) -> StudyJob[RunResult]:
     require(len(heuristics) == 1, "heuristic", chosen, f"one of {', '.join(heuristics)}")
     (heuristic,) = heuristics.values()
     goal = run_goal(spec, loaded.problem, heuristic, loaded.run_length)
-    described = {"params": heuristic.settings | heuristic.space.default, "code": source_of(heuristic)}
+    described = {
+        "params": heuristic.settings | heuristic.space.default,
+        "code": source_of(heuristic),
+    }
     return StudyJob(
         spec=spec,
         config=config,

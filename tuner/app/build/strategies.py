@@ -1,21 +1,17 @@
 """The strategy that a configuration describes: a preset, or the user's own chain."""
 
-from typing import TYPE_CHECKING
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simho_metaheuristics.core.errors import InputError, SettingError, require, unknown
-from tuner.core.trees import Tree
+from tuner.app.config.instantiate import instantiate, own_source, resolve
 from tuner.app.config.keys import Config
-from tuner.runtime.fingerprint import CODE, class_name
-from tuner.app.config.instantiate import own_source
-from tuner.app.config.instantiate import resolve
-from tuner.core.protocols import BaseSelector, Selector
-from tuner.app.config.instantiate import instantiate
 from tuner.app.config.references import is_whole, overlaid, resolved
-from tuner.core.protocols import Strategy
+from tuner.core.protocols import BaseSelector, Selector, Strategy
 from tuner.core.scope import Scope
+from tuner.core.trees import Tree
+from tuner.runtime.fingerprint import CODE, class_name
 
 if TYPE_CHECKING:
     from optuna.pruners import BasePruner

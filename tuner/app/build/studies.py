@@ -1,34 +1,24 @@
 """Working on the study that a command means."""
 
-from tuner.app.build.working import work
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from importlib.metadata import version
-from math import isfinite
 from tempfile import TemporaryDirectory
 from typing import Generic, TypeVar
 
-from simho_metaheuristics.core.threads import one_thread
-from simho_storage.errors import DeletedError, StorageError, StorageRefusedError
 from simho_storage.memory import MemoryBackend
 from simho_storage.study import Study
-from tuner.app.build.databases import check_storage
-from tuner.app.build.databases import join_study
-from tuner.app.build.databases import open_database
+from tuner.app.build.databases import check_storage, join_study, open_database
 from tuner.app.build.jobs import Interrupted
+from tuner.app.build.working import work
 from tuner.app.config.keys import Config
 from tuner.app.words.accounts import failure_lines, spending_lines
 from tuner.app.words.answers import footer_lines
 from tuner.app.words.terminal import Terminal
-from tuner.core.wording import counted
-from tuner.app.words.terminal import number
 from tuner.core import accounts
-from tuner.core.attempt import Attempt
 from tuner.core.description import Description, unit_of
-from tuner.core.history import History
 from tuner.core.protocols import Goal, NothingSucceededError
 from tuner.core.results import StudyResult, as_json
 from tuner.core.spec import StudySpec
@@ -36,8 +26,6 @@ from tuner.core.trees import Tree
 from tuner.runtime.answer import result_of
 from tuner.runtime.fingerprint import canonical, default_name
 from tuner.runtime.journal import Journal
-from tuner.runtime.pool import Pool
-from tuner.runtime.worker import Worker
 
 R = TypeVar("R", bound=StudyResult)
 
@@ -70,7 +58,9 @@ class StudyJob(Generic[R]):
             self.goal.warm_up()
         with self._opened(terminal) as (name, study):
             journal = Journal(study, self.goal.scope)
-            interrupted, stopped = work(journal, self.goal, self.processes, self.problem["kind"], terminal)
+            interrupted, stopped = work(
+                journal, self.goal, self.processes, self.problem["kind"], terminal
+            )
             try:
                 # A result that is only printed needs no history.
                 result = result_of(self.goal, journal.sync(), name, stopped, terminal.quiet)

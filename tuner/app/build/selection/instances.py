@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from simho_metaheuristics.core.errors import InputError, require
-from tuner.app.config.keys import Config, Option
-from tuner.app.build.selection.keys import listed
-from tuner.app.build.problems import LoadedProblem
-from tuner.app.build.problems import load_problem
 from tuner.algorithm_selection.scenario import MAX_INSTANCES
+from tuner.app.build.problems import LoadedProblem, load_problem
+from tuner.app.build.selection.keys import listed
+from tuner.app.config.keys import Config, Option
 
 REPLICATES = ("seed", "instance")
 """Problems that differ in these settings alone are of one family."""

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Literal
 
 from simho_metaheuristics.core.errors import InputError, require
-from tuner.tables.numerals import MARKS
-from tuner.app.config.keys import Config
 from tuner.app.build.jobs import output_path
+from tuner.app.config.keys import Config
 from tuner.landscape.sample import MAX_POINTS, MIN_POINTS
+from tuner.tables.numerals import MARKS
 
 
 def given_keys(config: Config) -> list[str]:

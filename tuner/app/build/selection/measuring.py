@@ -1,28 +1,28 @@
 """Data for `select` from running each heuristic on each instance."""
 
-from tuner.algorithm_selection.results import measured
-from tuner.app.build.selection import keys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.core.space import Params
-from tuner.app.config.keys import Config
-from tuner.app.build.heuristics import load_heuristics
 from tuner.algorithm_selection.configurations import algorithm_name, configuration_of
 from tuner.algorithm_selection.describing import Data, Describer
-from tuner.app.build.selection.instances import chosen_instances
+from tuner.algorithm_selection.records import Described, RunRecord, scenario_of
+from tuner.algorithm_selection.results import measured
+from tuner.algorithm_selection.saved import Saved
+from tuner.app.build.heuristics import load_heuristics
 from tuner.app.build.problems import LoadedProblem
+from tuner.app.build.selection import keys
+from tuner.app.build.selection.instances import chosen_instances
+from tuner.app.config.keys import Config
 from tuner.app.words.terminal import Terminal
 from tuner.core.scope import HeuristicSpec
-from tuner.core.scope import usual_length
-from tuner.algorithm_selection.records import Described, RunRecord, scenario_of
-from tuner.algorithm_selection.saved import Saved
+
 
 def describer_of(config: Config, saved: Saved | None) -> Describer:
-    return Describer(saved.recipe if saved else None, keys.listed(config, "groups"), keys.read_points(config))
+    return Describer(
+        saved.recipe if saved else None, keys.listed(config, "groups"), keys.read_points(config)
+    )
 
 
 def describe_problems(config: Config, saved: Saved, terminal: Terminal) -> Described:
@@ -43,7 +43,9 @@ def measure(config: Config, saved: Saved | None, terminal: Terminal) -> Data:
         families[name] = family
         records += measured(name, loaded.problem, algorithms, evaluations, repeats, seed)
     described = describer.described(list(families))
-    return describer.data(scenario_of(records, described, families, maximize=loaded.info.objectives.maximize))
+    return describer.data(
+        scenario_of(records, described, families, maximize=loaded.info.objectives.maximize)
+    )
 
 
 def _algorithms(
@@ -58,7 +60,9 @@ def _algorithms(
             if heuristic in specs
         }
     return {
-        algorithm_name(name, spec.settings | spec.space.default, config.catalog.usual_params(name)): (
+        algorithm_name(
+            name, spec.settings | spec.space.default, config.catalog.usual_params(name)
+        ): (
             spec,
             spec.space.default,
         )

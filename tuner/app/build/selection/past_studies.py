@@ -1,30 +1,25 @@
 """Data for `select` from finished studies of `solve` and `run`."""
 
-from tuner.algorithm_selection.results import remembered
-from tuner.app.build.selection.measuring import describer_of
-from tuner.core.description import Description
 import json
 from collections import Counter
-from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from simho_metaheuristics.core.errors import InputError, require
-from tuner.core.trees import Tree
-from tuner.app.config.keys import Config, Option
-from tuner.app.build.selection import keys
-from tuner.algorithm_selection.configurations import algorithm_name
-from tuner.algorithm_selection.describing import Data, Describer
-from tuner.app.build.selection.instances import REPLICATES, instance_files
-from tuner.app.build.problems import NOT_ARGUMENTS
-from tuner.app.build.problems import LoadedProblem
 from simho_metaheuristics.adapters.digests import file_digest
-from tuner.app.build.problems import load_problem
-from tuner.app.build.databases import read_database
-from tuner.runtime.stored import StoredStudy
+from simho_metaheuristics.core.errors import InputError, require
+from tuner.algorithm_selection.describing import Data
 from tuner.algorithm_selection.records import RunRecord, scenario_of
+from tuner.algorithm_selection.results import remembered
 from tuner.algorithm_selection.saved import Saved
 from tuner.algorithm_selection.tables import read_features
+from tuner.app.build.databases import read_database
+from tuner.app.build.problems import NOT_ARGUMENTS, LoadedProblem, load_problem
+from tuner.app.build.selection import keys
+from tuner.app.build.selection.instances import REPLICATES, instance_files
+from tuner.app.build.selection.measuring import describer_of
+from tuner.app.config.keys import Config, Option
+from tuner.core.description import Description
+from tuner.runtime.stored import StoredStudy
 
 REBUILT = ("tsp", "dtsp", "bpp", "bbob")
 """Problems that plain settings describe. No user's code is ever run on a database's word."""
@@ -40,7 +35,16 @@ def read_studies(config: Config, saved: Saved | None) -> Data:
                 stored = StoredStudy.open(database, name)
                 if stored.description.command in ("solve", "run"):
                     key = json.dumps(stored.description.settings["problem"], sort_keys=True)
-                    records += (found := list(remembered(key, stored.description, stored.history(), config.catalog.usual_params)))
+                    records += (
+                        found := list(
+                            remembered(
+                                key,
+                                stored.description,
+                                stored.history(),
+                                config.catalog.usual_params,
+                            )
+                        )
+                    )
                     problems |= {key: stored.description} if found else {}
     require(records, "studies", patterns, "names of solve or run studies with results: simho show")
     kinds = {(each.problem["kind"], each.objectives.maximize) for each in problems.values()}

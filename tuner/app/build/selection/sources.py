@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from simho_metaheuristics.core.errors import InputError, require
-from tuner.core.trees import read_yaml
-from tuner.app.config.keys import Config
-from tuner.app.build.selection import keys
-from tuner.algorithm_selection.describing import Data, Describer
-from tuner.app.words.terminal import Terminal
 from tuner.algorithm_selection.aslib import read_aslib
+from tuner.algorithm_selection.describing import Data
 from tuner.algorithm_selection.records import Described
 from tuner.algorithm_selection.saved import Saved
 from tuner.algorithm_selection.tables import Layout, read_features, read_results
+from tuner.app.build.selection import keys
+from tuner.app.config.keys import Config
+from tuner.app.words.terminal import Terminal
+from tuner.core.trees import read_yaml
 
 OF_A_TABLE = ("features", "decimal", "ignore")
 OF_PROBLEMS = ("problem", "instances", "vary")

@@ -1,0 +1,1 @@
+"""From settings to problems, strategies, goals and the jobs that work on them."""

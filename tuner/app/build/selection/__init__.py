@@ -1,0 +1,1 @@
+"""The data that the keys of `simho features` and `simho select` name."""
