@@ -22,6 +22,8 @@ class Standing:
     """Of its first attempt."""
     values: dict[int, float] = field(default_factory=dict)
     """By the number of the task."""
+    seconds: dict[int, float] = field(default_factory=dict)
+    """What those runs took."""
     held_out: dict[int, float] = field(default_factory=dict)
     failures: set[int] = field(default_factory=set)
     held_out_failures: set[int] = field(default_factory=set)
@@ -90,6 +92,7 @@ class Standings(dict[str, Standing]):
             # A resumed attempt repeats the values of the one before it.
             self.runs += [(standing, t) for t in (*values, *failures) if t not in standing.values]
             standing.values |= values
+            standing.seconds |= {run.task: run.seconds for run in attempt.runs}
             standing.failures |= failures
             stays = standing.pruned and attempt.init != "resume"
             standing.pruned = stays or attempt.state == "pruned"

@@ -34,8 +34,6 @@ ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.UAdd: operator.pos,
 }
 COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
@@ -165,16 +163,23 @@ def _logic(decisive: bool, operands: list[Node]) -> Node:
 
 
 def _comparison(op: ast.cmpop, left: Node, right: Node) -> Node:
+    if isinstance(op, ast.Eq | ast.NotEq):
+        return _strict(lambda a, b: _equal(a, b) == isinstance(op, ast.Eq), [left, right])
     if type(op) in COMPARISONS:
         return _strict(lambda a, b: COMPARISONS[type(op)](*_alike(a, b)), [left, right])
 
     def contains(values: Values) -> bool:
         value, members = left(values), right(values)
         members = members if isinstance(members, list) else [members]
-        found = value is not None and any(operator.eq(*_alike(value, m)) for m in members)
+        found = value is not None and any(_equal(value, m) for m in members)
         return found == isinstance(op, ast.In)
 
     return contains
+
+
+def _equal(a: object, b: object) -> bool:
+    """Two texts must be the same, as the versions 1.1 and 1.10 are not."""
+    return a == b if isinstance(a, str) and isinstance(b, str) else bool(operator.eq(*_alike(a, b)))
 
 
 def _alike(a: Any, b: Any) -> tuple[Any, Any]:

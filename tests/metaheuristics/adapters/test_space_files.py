@@ -113,11 +113,16 @@ def test_a_pcs_space_keeps_its_rules():
         ("two %in% c(1:3, 7)", True),
         ("-two^2 + 7 %% 4 * 2", 2),
         ("2^3^2", 512),
+        ("flag == TRUE & flag %in% c(TRUE) & !(flag != TRUE)", True),
+        ("flag == FALSE", False),
+        ('flag == c("TRUE")', True),
+        ('text == "0.00010"', False),
         ("ceiling(as.numeric(text)) == 1L", True),
     ],
 )
 def test_r_expressions_mean_what_they_do_in_r(source, expected):
-    assert Expression(translate(source))({"two": 2, "text": "0.0001"}) == expected
+    values = {"two": 2, "text": "0.0001", "flag": "TRUE"}
+    assert Expression(translate(source))(values) == expected
 
 
 def test_scenario_literals_and_old_names():
@@ -134,6 +139,8 @@ def test_scenario_literals_and_old_names():
         (read_parameters, 'a "" c (x, y) | ' + "(" * 5000, "nested deeper"),
         (read_parameters, 'a "" c (x) | b == 1\nb "" c (1) | a == "x"', "depend on each other"),
         (read_pcs, "a {x, y} [x]\na | b in {1}", "line 2: unknown parameter 'b'"),
+        (read_parameters, 'a "" c (x, y)\nb "" c (z) | a == c("x", "y")', "use %in%"),
+        (read_parameters, "a {x, y} [x]", "PCS syntax"),
         (read_pcs, "a [0, 1] [2]", "line 1: default=2"),
         (lambda p: read_settings(p, {}), "maxExperiment = 5", "nearest is 'maxExperiments'"),
         (lambda p: read_settings(p, {}), "targetRunner <- function(x) {", "R code is not run"),

@@ -65,6 +65,8 @@ def _adopting(key: str, current: Params, goal: Params, space: Space) -> Params |
     """Parameters that the change activates take the winner's values at once."""
 
     def value_of(name: str, parameter: Parameter, values: Params) -> Any:
+        if name != key and name in current and not parameter.dependent:
+            return current[name]  # a baseline's value may lie outside the space
         source = goal if name == key or name not in current else current
         return parameter.nearest(source.get(name, parameter.default_value(values)), values)
 

@@ -57,7 +57,38 @@ class Runtime:
         left = sum(caps[: len(times) + 1]) - sum(times)
         return float(min(max(left, LEAST_CAP), self.cutoff))
 
-    def score(self, seconds: float, cap: float, stopped: bool) -> tuple[float, RunState]:
-        if seconds >= self.cutoff or (stopped and cap >= self.cutoff):
+    def score(self, cost: float, cap: float, stopped: bool) -> tuple[float, RunState]:
+        if cost >= self.cutoff or (stopped and cap >= self.cutoff):
             return self.penalty * self.cutoff, "timeout"
-        return (max(seconds, cap), "capped") if stopped or seconds >= cap else (seconds, "complete")
+        return (max(cost, cap), "capped") if stopped or cost >= cap else (cost, "complete")
+
+
+@dataclass(frozen=True)
+class RuntimeBesideCost(Runtime):
+    """irace's rules, for a target that prints both. Its cost may be a quality, or its own PAR10."""
+
+    digits: int = 0
+    """A cap is rounded up to these decimal places."""
+    capped_as_timeout: bool = True
+
+    def allowance(
+        self, standing: Standing | None, leader: Standing, tasks: range, order: TaskOrder
+    ) -> list[float] | None:
+        """None unless the costs are times, as a slow run may otherwise be the best."""
+        alike = [
+            math.isclose(cost, leader.seconds[task], rel_tol=0.1, abs_tol=LEAST_CAP)
+            for task, cost in leader.values.items()
+            if cost < self.cutoff
+        ]
+        return super().allowance(standing, leader, tasks, order) if alike and all(alike) else None
+
+    def cap(self, caps: Sequence[float] | None, times: Sequence[float]) -> float:
+        scale = 10.0**self.digits
+        return min(math.ceil(super().cap(caps, times) * scale) / scale, self.cutoff)
+
+    def score(self, cost: float, cap: float, stopped: bool) -> tuple[float, RunState]:
+        if cost >= self.cutoff and self.penalty != 1:
+            cost = self.penalty * self.cutoff
+        elif cap <= cost < self.cutoff and self.capped_as_timeout:
+            cost = self.cutoff
+        return cost, "complete" if not stopped else "timeout" if cap >= self.cutoff else "capped"

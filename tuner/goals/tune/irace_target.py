@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from simho_metaheuristics.adapters.irace.runner import Call, Runner
+from simho_metaheuristics.adapters.irace.command_line import Call
+from simho_metaheuristics.adapters.irace.runner import Runner, TimedError
 from simho_metaheuristics.adapters.programs import ProgramError
 from tuner.goals.tune.instances import Instances
 from tuner.goals.tune.targets import Measurement, Request, RunFailedError, Target
@@ -14,26 +15,29 @@ class IraceTarget(Target):
     runner: Runner
     instances: Instances
     """Each is a list of words."""
+    bound: float | None
+    """Of a run that is not capped."""
 
     is_program = True
 
     def arguments(self, request: Request) -> list[str]:
-        return self.runner.arguments(self._call(request))
+        return self.runner.command.words(self._call(request))
 
     def measure(self, request: Request) -> Measurement:
-        call, revised = self._call(request), []
+        call, rivals = self._call(request), request.rivals() if self.runner.evaluator else {}
         try:
-            cost, seconds, stopped = self.runner.run(call)
-            if self.runner.evaluator:
-                rivals = request.rivals()
-                cost, costs = self.runner.evaluate(call, list(rivals))
-                revised = [(rivals[number], value) for number, value in costs.items()]
+            cost, seconds, stopped = self.runner.run(call, list(rivals))
+        except TimedError as error:
+            raise RunFailedError(str(error), error.seconds) from None
         except ProgramError as error:
-            raise RunFailedError(str(error)) from None
+            seconds = error.execution.seconds if error.execution else 0
+            raise RunFailedError(str(error), max(seconds, self.runner.least_time)) from None
+        costs = self.runner.revise(call, list(rivals))
+        revised = [(rivals[number], value) for number, value in costs.items()]
         return Measurement(cost, seconds=seconds, stopped=stopped, revised=revised)
 
     def _call(self, request: Request) -> Call:
         task = request.task
         name = f"{task.instance + 1}{'t' if task.test else ''}"
-        cap = request.cap if math.isfinite(request.cap) else None
-        return Call(request.number, name, task.seed, self.instances.of(task), cap, request.params)
+        bound = request.cap if math.isfinite(request.cap) else self.bound
+        return Call(request.number, name, task.seed, self.instances.of(task), bound, request.params)

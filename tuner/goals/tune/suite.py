@@ -7,7 +7,7 @@ from functools import partial
 
 from simho_metaheuristics.core.protocols import Checkpoint, Evaluated, Findings, Progress
 from tuner.core.attempt import Attempt
-from tuner.core.rows import RunRow, TaskRun, brief
+from tuner.core.rows import RunRow, RunState, TaskRun, brief
 from tuner.core.tasks import Task, TaskOrder
 from tuner.goals.tune.targets import Measurement, Request, RunFailedError
 from tuner.goals.tune.tunable import Tunable
@@ -69,18 +69,21 @@ class Suite(TaskRun):
             cause, _, rest = str(outcome).partition("\n")
             self.error = f"{cause[:500]}\n{rest[-MAX_ERROR:]}".rstrip()
             late = cause.startswith("timeout after")
+            row = row._replace(seconds=outcome.seconds)
             self.rows.append(row._replace(state="timeout" if late else "failed"))
             return
-        score, state = outcome.score, row.state
+        score, revised = outcome.score, outcome.revised
+        state: RunState = "timeout" if outcome.stopped else "complete"
         if runtime:
             score, state = runtime.score(score, request.cap, outcome.stopped)
+            revised = [(key, runtime.score(cost, math.inf, False)[0]) for key, cost in revised]
         self.rows.append(
             row._replace(
                 state=state,
                 values=[score],
                 seconds=outcome.seconds,
                 evaluations=outcome.evaluations,
-                revised=outcome.revised or (),
+                revised=revised or (),
             )
         )
 

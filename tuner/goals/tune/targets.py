@@ -49,6 +49,11 @@ class Measurement(NamedTuple):
 class RunFailedError(Exception):
     """The message is all that the user needs to see."""
 
+    def __init__(self, message: str, seconds: float = 0.0) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+        """What it took of `budget.target_seconds`."""
+
 
 class Target(ABC):
     """What is tuned."""

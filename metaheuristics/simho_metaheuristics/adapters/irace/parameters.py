@@ -14,6 +14,7 @@ from simho_metaheuristics.core.parameters import Parameter
 from simho_metaheuristics.core.space import Params, Space
 
 LINE = re.compile(r'([\w.]+)\s*+"([^"]*)"\s*+([a-z]+(?:\s*,\s*log)?)\s*+\(([^|]*)\)\s*+(?:\|(.*))?')
+PCS_LINE = re.compile(r'[^"{\[]++[{\[][^}\]]*+[}\]]\s*\[')
 FORM = 'expected NAME "SWITCH" TYPE (DOMAIN), and perhaps | CONDITION'
 TYPES = {"c": "choice", "o": "ordinal", "i": "int", "r": "float", "i,log": "int", "r,log": "float"}
 DIGITS = 4
@@ -53,10 +54,13 @@ def read_parameters(path: Path, digits: int = DIGITS, forbidden: Path | None = N
 
 
 def read_configurations(path: Path, space: Space, warn: Callable[[str], None]) -> list[Params]:
-    """A table with a header of parameter names. NA stands for inactive."""
+    """A table with a header of parameter names. NA stands for inactive.
+
+    The first row is the baseline, and may lie outside the ranges that are tuned.
+    """
     header: list[str] = []
     configurations = []
-    for number, line in content_lines(path):
+    for index, (number, line) in enumerate(content_lines(path)):
         with located(path, number):
             cells = split_words(line)
             if not header:
@@ -66,9 +70,18 @@ def read_configurations(path: Path, space: Space, warn: Callable[[str], None]) -
                 raise InputError(f"{len(cells)} values, but the header has {len(header)} names")
             row = dict(zip(header, cells[-len(header) :], strict=True))
             row = {name: text for name, text in row.items() if text not in ("NA", "<NA>")}
-            configurations.append(params := _configuration(row, space))
+            params, place = _configuration(row, space), f"{path}, line {number}"
+            if not space.allows(params):
+                warn(f"{place}: the configuration is forbidden, so it is dropped")
+                continue
+            outside = [n for n, v in params.items() if not space.parameters[n].holds(v, params)]
+            if index == 1 and outside:
+                warn(f"{place}: the baseline lies outside what is tuned, in {', '.join(outside)}")
+                configurations.append(params)
+            else:
+                configurations.append(space.complete(params, "configuration"))
         for name in row.keys() - params.keys():
-            warn(f"{path}, line {number}: {name} is inactive there, so its value is dropped")
+            warn(f"{place}: {name} is inactive there, so its value is dropped")
     return configurations
 
 
@@ -82,7 +95,8 @@ def split_words(text: str) -> list[str]:
 
 def _parameter(line: str) -> tuple[str, str, Parameter]:
     if not (match := LINE.fullmatch(line)):
-        raise InputError(f"{line!r:.80}: {FORM}")
+        hint = "; this is PCS syntax, so name the file *.pcs" if PCS_LINE.match(line) else ""
+        raise InputError(f"{line!r:.80}: {FORM}{hint}")
     name, switch, code, domain, condition = match.groups()
     code = re.sub(r"\s", "", code)
     require(code in TYPES, f"{name}.type", code, f"one of {' '.join(TYPES)}")
@@ -136,9 +150,13 @@ def _configuration(row: dict[str, str], space: Space) -> Params:
             return parameter.default_value(values)
         text, number = row[name], as_number(row[name])
         if parameter.numeric:
-            require(number is not None, name, text, "a number")
-            return round(number or 0, parameter.digits or 15)
+            if number is None:
+                raise SettingError(name, text, "a number")
+            if parameter.type == "float":
+                return round(number, parameter.digits or 15)
+            require(number.is_integer(), name, text, "a whole number")
+            return int(number)
         alike = (c for c in parameter.choices if number is not None and as_number(c) == number)
         return text if text in parameter.choices else next(alike, text)
 
-    return space.complete(space.fill(value_of), "configuration")
+    return space.fill(value_of)

@@ -28,6 +28,9 @@ FUNCTIONS = {
     **{"as.character": "", "is.na": "not active"},
 }
 CONSTANTS = {"TRUE": "true", "FALSE": "false"}
+AS_TEXT = {"true": "'TRUE'", "false": "'FALSE'"}
+"""Beside a choice, which is text, R turns these into text too."""
+LITERAL = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`""")
 MAX_DEPTH, MAX_RANGE = 60, 1000
 
 
@@ -35,6 +38,18 @@ def translate(source: str) -> str:
     translated = _Parser(source).whole()
     Expression(translated)
     return translated
+
+
+def _equality(left: str, relation: str, right: str) -> str:
+    if left not in AS_TEXT and right not in AS_TEXT:
+        return f"({left} {relation} {right})"
+    as_text = f"{AS_TEXT.get(left, left)} {relation} {AS_TEXT.get(right, right)}"
+    return f"({left} {relation} {right} {'or' if relation == '==' else 'and'} {as_text})"
+
+
+def _with_texts(members: str) -> str:
+    texts = [AS_TEXT[word] for word in re.findall("true|false", LITERAL.sub("", members))]
+    return f"[{', '.join([members.strip('[]'), *texts])}]" if texts else members
 
 
 class _Parser:
@@ -45,7 +60,7 @@ class _Parser:
     def whole(self) -> str:
         translated = self._expression(0, 0)
         self._expect("")
-        return translated
+        return self._single(translated)
 
     def _scan(self) -> Iterator[tuple[str, str]]:
         position = 0
@@ -64,10 +79,14 @@ class _Parser:
             right = self._expression(binding - (word == "**"), depth + 1)
             if word == ":":
                 left = self._range(left, right)
+            elif word == "in":
+                left = f"({self._single(left)} in {_with_texts(right)})"
+            elif word in ("==", "!="):
+                left = _equality(self._single(left), word, self._single(right))
             elif word == joint and word in ("and", "or"):  # flat, so that long chains fit
-                left = f"{left[:-1]} {word} {right})"
+                left = f"{left[:-1]} {word} {self._single(right)})"
             else:
-                left = f"({left} {word} {right})"
+                left = f"({self._single(left)} {word} {self._single(right)})"
             joint = word
         return left
 
@@ -87,7 +106,7 @@ class _Parser:
             case "call", _:
                 raise self._error(f"{text}() is not supported; allowed: c, {', '.join(FUNCTIONS)}")
             case "symbol", "!":
-                return f"(not {self._expression(NOT, depth)})"
+                return f"(not {self._single(self._expression(NOT, depth))})"
             case "symbol", "-" | "+":
                 return f"({text}{self._expression(SIGN, depth)})"
             case "symbol", "(":
@@ -104,6 +123,14 @@ class _Parser:
         self._expect(")")
         # R's c() flattens what it is given.
         return ", ".join(item[1:-1] if item.startswith("[") else item for item in items)
+
+    def _single(self, operand: str) -> str:
+        """In R, a vector of one value is that value."""
+        if not operand.startswith("["):
+            return operand
+        if "," in LITERAL.sub("", operand):
+            raise self._error("several values stand where one is needed; use %in%")
+        return operand[1:-1]
 
     def _range(self, first: str, last: str) -> str:
         if not (first.isdigit() and last.isdigit() and 0 <= int(last) - int(first) < MAX_RANGE):

@@ -1,163 +1,123 @@
-"""Calling a target runner and a target evaluator the way irace does, but without a shell."""
+"""Calling a target runner and a target evaluator, and holding them to irace's rules."""
 
-import json
 import math
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from simho_metaheuristics.adapters.irace.parameters import split_words
+from simho_metaheuristics.adapters.irace.command_line import Call, CommandLine
+from simho_metaheuristics.adapters.irace.replies import aclib_result, printed_numbers
 from simho_metaheuristics.adapters.process import Completed
 from simho_metaheuristics.adapters.programs import Program, ProgramError
-from simho_metaheuristics.adapters.templates import Template
-from simho_metaheuristics.core.space import Params
-
-ACLIB_REPLY = re.compile(r"^Result of this algorithm run:\s*(\{.*\})", re.MULTILINE)
-
-
-class Call(NamedTuple):
-    configuration: int
-    instance_id: str
-    seed: int
-    instance: Sequence[str]
-    cap: float | None
-    params: Params
 
 
 class Reply(NamedTuple):
     cost: float
     seconds: float
-    stopped: bool = False
+    stopped: bool
+    """By its own account, it ran until its bound."""
+
+
+class TimedError(ProgramError):
+    """A run that gave no cost, but said how long it took."""
+
+    seconds = 0.0
+
+
+class _Report(NamedTuple):
+    execution: Completed
+    cost: float | None
+    seconds: float | None
+    timed_out: bool = False
 
 
 @dataclass(frozen=True)
 class Runner:
     program: Program
-    """Its template has irace's placeholders."""
-    path: str
-    prefixes: Mapping[str, str]
-    """Each parameter's switch."""
-    evaluator: Program | None = None
-    bound: float | None = None
-    bound_digits: int = 0
-    needs_time: bool = False
-    retries: int = 0
-    aclib: bool = False
+    command: CommandLine
+    evaluator: Program | None
+    needs_time: bool
+    least_time: float
+    """Shorter times count as this, and a run may pass its bound by as much."""
+    retries: int
 
-    def switches(self, params: Params) -> list[str]:
-        active = [(name, prefix) for name, prefix in self.prefixes.items() if name in params]
-        return [w for name, prefix in active for w in split_words(prefix + _text(params[name]))]
+    def run(self, call: Call, rivals: Sequence[int] = ()) -> Reply:
+        """`rivals` are the other configurations that have run this task."""
+        report = self._retried(call)
+        if self.evaluator:
+            judged = self._evaluate(call, _field(call, rivals))
+            report = judged._replace(seconds=judged.seconds or report.seconds)
+        execution, cost, seconds, timed_out = report
+        assert cost is not None
+        if not math.isfinite(cost):
+            raise _failure(f"the configuration was rejected with {cost}", execution, seconds)
+        if seconds is None:
+            if self.needs_time:
+                raise ProgramError("with maxTime or capping, print `cost time`", execution)
+            return Reply(cost, execution.seconds, timed_out)
+        return Reply(cost, seconds, timed_out or seconds >= (call.bound or math.inf))
 
-    def arguments(self, call: Call) -> list[str]:
-        bound = self._bound(call)
-        return self.program.template.fill(
-            {
-                "targetRunner": self.path,
-                "configurationID": call.configuration,
-                "instanceID": call.instance_id,
-                "seed": call.seed,
-                "instance": call.instance,
-                "bound": None if bound is None else _text(bound),
-                "targetRunnerArgs": self.switches(call.params),
-            }
-        )
+    def revise(self, call: Call, rivals: Sequence[int]) -> dict[int, float]:
+        """The rivals' costs in the field that this run has joined.
 
-    def run(self, call: Call) -> Reply:
+        An evaluator that clears a run's files away has no use for the field, and the cost stands.
+        """
+        costs, field = {}, _field(call, rivals)
+        for rival in rivals:
+            with suppress(ProgramError):
+                cost = self._evaluate(call._replace(configuration=rival, bound=None), field).cost
+                if cost is not None and math.isfinite(cost):
+                    costs[rival] = cost
+        return costs
+
+    def _retried(self, call: Call) -> _Report:
         for _ in range(self.retries):
             with suppress(ProgramError):
                 return self._run_once(call)
         return self._run_once(call)
 
-    def evaluate(self, call: Call, rivals: Sequence[int]) -> tuple[float, dict[int, float]]:
-        """The cost among all that have run this task, and the rivals' costs in the same field.
+    def _run_once(self, call: Call) -> _Report:
+        execution = self.program.run(self.command.words(call))
+        self.program.verify(execution)
+        if self.command.aclib:
+            numbers, timed_out = aclib_result(execution)
+            return self._report(execution, numbers, call)._replace(timed_out=timed_out)
+        numbers = printed_numbers(execution)
+        if self.evaluator:
+            seconds = self._time(execution, numbers[-1], call) if numbers else None
+            return _Report(execution, None, seconds)
+        return self._report(execution, numbers, call)
 
-        A rival keeps its earlier cost if the evaluator has already cleared its files away.
-        """
-        field = sorted({call.configuration, *rivals})
-        cost, costs = self._evaluate_one(call.configuration, call, field), {}
-        for rival in rivals:
-            with suppress(ProgramError):
-                costs[rival] = self._evaluate_one(rival, call, field)
-        return cost, costs
-
-    def _evaluate_one(self, configuration: int, call: Call, field: Sequence[int]) -> float:
+    def _evaluate(self, call: Call, field: Sequence[int]) -> _Report:
         assert self.evaluator
-        words = configuration, call.instance_id, call.seed, *call.instance, len(field), *field
+        words = call.configuration, call.instance_id, call.seed, *call.instance, len(field), *field
         execution = self.evaluator.run([*self.evaluator.template.fill({}), *map(str, words)])
         self.evaluator.verify(execution)
-        if not (numbers := _numbers(execution)) or not math.isfinite(numbers[0]):
-            raise ProgramError("the evaluator must print one finite cost", execution)
-        return numbers[0]
+        return self._report(execution, printed_numbers(execution), call)
 
-    def _run_once(self, call: Call) -> Reply:
-        execution = self.program.run(self.arguments(call))
-        if execution.breach == "timeout" and call.cap:
-            return Reply(call.cap, execution.seconds, stopped=True)
-        self.program.verify(execution)
-        if self.aclib:
-            return _aclib_reply(execution, call.cap)
-        numbers = _numbers(execution)
-        if self.evaluator:
-            return Reply(0, numbers[-1] if numbers else execution.seconds)
-        if not numbers:
-            raise ProgramError("the runner must print `cost` or `cost time`", execution)
-        if not math.isfinite(numbers[0]):
-            raise ProgramError(
-                f"the runner rejected the configuration with {numbers[0]}", execution
+    def _report(self, execution: Completed, numbers: Sequence[float], call: Call) -> _Report:
+        if not numbers or math.isnan(numbers[0]):
+            raise ProgramError("the output must be `cost` or `cost time`", execution)
+        seconds = self._time(execution, numbers[1], call) if numbers[1:] else None
+        return _Report(execution, numbers[0], seconds)
+
+    def _time(self, execution: Completed, seconds: float, call: Call) -> float:
+        if not 0 <= seconds < math.inf:
+            raise ProgramError(f"the printed time is {seconds}, not a number from 0 up", execution)
+        if call.bound is not None and seconds > call.bound + self.least_time:
+            cause = (
+                f"the printed time of {seconds:,.10g} s breaks the bound of {call.bound:,.10g} s"
             )
-        if self.needs_time and not (len(numbers) == 2 and 0 <= numbers[1] < math.inf):
-            raise ProgramError("with maxTime, the runner must print `cost time`", execution)
-        seconds = numbers[1] if len(numbers) == 2 and 0 <= numbers[1] < math.inf else 0
-        # A reported time of 0 would never use a budget up.
-        seconds = max(seconds, 0.001) if len(numbers) == 2 else execution.seconds
-        bound = self._bound(call) or math.inf
-        return Reply(numbers[0], seconds, stopped=len(numbers) == 2 and seconds >= bound)
-
-    def _bound(self, call: Call) -> float | None:
-        if self.bound is None or call.cap is None:
-            return self.bound
-        scale = 10.0**self.bound_digits
-        return min(math.ceil(call.cap * scale) / scale, self.bound)
+            raise _failure(cause, execution, seconds)
+        return max(seconds, self.least_time)
 
 
-def usual_command(launcher: Sequence[str], layout: str, aclib: bool) -> list[str]:
-    """The words of the runner's command line. `layout` is the scenario's own, if it has one."""
-    usual = "{configurationID} {instanceID} {seed} {instance} {bound} {targetRunnerArgs}"
-    if aclib:
-        usual = "--cutoff {bound} --instance {instance} --seed {seed} --config {targetRunnerArgs}"
-    template = Template(split_words(layout or usual))
-    known = {*Template(usual).names, "configurationID", "instanceID", "targetRunner"}
-    template.check(known)
-    placed = "targetRunner" in template.names
-    return [*launcher, *([] if placed else ["{targetRunner}"]), *template.words]
+def _field(call: Call, rivals: Sequence[int]) -> list[int]:
+    return sorted({call.configuration, *rivals})
 
 
-def _numbers(execution: Completed) -> list[float]:
-    """The one or two numbers on the last line. Unlike irace, we let log lines come before."""
-    lines = execution.stdout.strip().splitlines() or execution.stderr.strip().splitlines()
-    with suppress(ValueError, IndexError):
-        if len(numbers := [float(word) for word in lines[-1].split()]) <= 2:
-            return numbers
-    return []
-
-
-def _aclib_reply(execution: Completed, cap: float | None) -> Reply:
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        reply = json.loads(ACLIB_REPLY.findall(execution.stdout + "\n" + execution.stderr)[-1])
-        seconds, stopped = (
-            float(reply.get("runtime", execution.seconds)),
-            reply["status"] == "TIMEOUT",
-        )
-        if reply["status"] in ("SUCCESS", "SAT", "UNSAT") or (stopped and cap):
-            return Reply(float(reply.get("cost", seconds)), seconds, stopped)
-    raise ProgramError("the wrapper reported no successful result", execution)
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, float):
-        return np.format_float_positional(value, precision=15, fractional=False, trim="-")
-    return str(value)
+def _failure(cause: str, execution: Completed, seconds: float | None) -> TimedError:
+    error = TimedError(cause, execution)
+    error.seconds = execution.seconds if seconds is None else seconds
+    return error

@@ -20,9 +20,9 @@ DEFAULTS: dict[str, Any] = {
     **dict.fromkeys(("maxExperiments", "minExperiments", "seed", "parallel", "digits"), 0),
     **dict.fromkeys(("boundDigits", "targetRunnerRetries"), 0),
     **dict.fromkeys(("maxTime", "boundMax", "targetRunnerTimeout"), 0.0),
-    "boundPar": 1.0,
+    **{"boundPar": 1.0, "minMeasurableTime": 0.01, "instances": (), "testInstances": ()},
     **dict.fromkeys(("deterministic", "aclib"), False),
-    **dict.fromkeys(("sampleInstances", "capping", "elitist"), True),
+    **dict.fromkeys(("sampleInstances", "capping", "elitist", "boundAsTimeout"), True),
     **{"firstTest": 5, "eachTest": 1, "confidence": 0.95, "testType": ""},
 }
 OLD_NAMES = {
@@ -36,23 +36,39 @@ OLD_NAMES = {
 }
 RACE_KEYS = ("firstTest", "eachTest", "confidence", "testType", "elitist")
 """These mean something to strategy=irace and strategy=frace alone."""
+CAPPING_KEYS = ("boundPar", "boundDigits", "boundAsTimeout")
+BEFORE_VERSION_4 = {"digits", "forbiddenFile", "targetRunnerLauncherArgs", "nbCandidates"}
+ON_A_CLUSTER = "0, with a runner that waits for its job (srun, qsub -sync y) and prints the cost"
+REFUSED = {
+    **dict.fromkeys(("batchmode", "sgeCluster"), ON_A_CLUSTER),
+    "repairConfiguration": "none, as R code is not run; repair in the runner, or use [forbidden]",
+    "targetRunnerParallel": "none, as R code is not run; `parallel` starts several runners",
+    "parameters": "none, as R code is not run; use parameterFile",
+    "initConfigurations": "none, as R code is not run; use configurationsFile",
+    "recoveryFile": "none, as irace's log is not read; put its elites in configurationsFile",
+    "timeBudget": "0; use maxTime",
+}
+"""Passing over these would change the results."""
 WITHOUT_MEANING = {
     "the search schedules itself": "nbIterations nbConfigurations nbCandidates minNbSurvival mu "
     "nbExperimentsPerIteration softRestart softRestartThreshold blockSize budgetEstimation "
-    "elitistNewInstances elitistLimit postselection timeBudget timeEstimate",
-    "caps follow the leader's own times": "cappingType cappingAfterFirstTest boundType "
-    "boundAsTimeout minMeasurableTime",
+    "elitistNewInstances elitistLimit postselection timeEstimate",
+    "caps follow the leader's own times": "cappingType cappingAfterFirstTest boundType",
     "the winner and the default are tested": "testNbElites testIterationElites",
-    "the study is kept in storage.url, and the same command resumes it": "logFile recoveryFile",
-    "to add workers anywhere, run the same command there": "mpi batchmode sgeCluster loadBalancing",
+    "the study is kept in storage.url, and the same command resumes it": "logFile",
+    "one worker starts here; to add more anywhere, run the same command there": "mpi",
+    "each worker takes a run when it is free": "loadBalancing",
     "check=true shows a run": "debugLevel quiet",
-    "it is R's own": "scenarioFile targetRunnerData targetRunnerParallel repairConfiguration",
+    "it is R's own": "scenarioFile targetRunnerData",
 }
 REASONS = {key: reason for reason, keys in WITHOUT_MEANING.items() for key in keys.split()}
 
 TEXT = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-ASSIGNMENT = re.compile(rf"([\w.]+)\s*+(?:=|<-)\s*+({TEXT}|[^#;\"']*+)\s*+(?:;\s*|#.*|$)")
+ASSIGNMENT = re.compile(rf"([\w.]+)\s*+(?:=|<-)\s*+((?:{TEXT}|[^#;\"'])*+)(?:;\s*|#.*|$)")
+ITEM = re.compile(rf"(?:{TEXT}|[^,\"'])++")
+MAX_RANGE = 1_000_000
 WORDS = {"TRUE": 1, "T": 1, "FALSE": 0, "F": 0, "NA": None, "NULL": None}
+OFF = ("", "0", "0L", "F", "FALSE", "NA", "NULL", "NONE")
 
 
 def read_settings(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
@@ -61,9 +77,14 @@ def read_settings(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
     for number, line in enumerate(read_text(path, 4 * MEGABYTE).split("\n"), 1):
         with located(path, number):
             for key, text in _assignments(line.replace("\xa0", " ").strip()):
-                settings |= {} if key.startswith(".") else _checked(key, _literal(key, text))
+                if not key.startswith("."):
+                    settings |= _checked(key, text if key in REFUSED else _value(key, text))
     for key, value in overrides.items():
         settings |= _checked(key, value)
+    for key in settings.keys() & REFUSED.keys():
+        off = str(value := settings.pop(key)).strip("\"'").upper() in OFF
+        with located(path):
+            require(off, key, value, REFUSED[key])
     return {key: value for key, value in settings.items() if value not in (None, "")}
 
 
@@ -74,6 +95,18 @@ def _assignments(line: str) -> Iterator[tuple[str, str]]:
             raise InputError(f"{line!r:.80}: expected `key = value`; R code is not run")
         position = match.end()
         yield match[1], match[2].strip()
+
+
+def _value(key: str, text: str) -> object:
+    if DEFAULTS.get(key) != ():
+        return _literal(key, text)
+    if ends := re.fullmatch(r"(\d{1,9})L?\s*:\s*(\d{1,9})L?", text):
+        numbers = range(int(ends[1]), int(ends[2]) + 1)
+        require(0 < len(numbers) <= MAX_RANGE, key, text, f"1 to {MAX_RANGE:,} ascending numbers")
+        return list(numbers)
+    if listed := re.fullmatch(r"c\s*\((.*)\)", text):
+        return [_literal(key, item.strip()) for item in ITEM.findall(listed[1])]
+    return _literal(key, text)
 
 
 def _literal(key: str, text: str) -> Any:
@@ -92,11 +125,14 @@ def _literal(key: str, text: str) -> Any:
 
 def _checked(key: str, value: Any) -> dict[str, Any]:
     key = OLD_NAMES.get(key, key)
-    if key not in DEFAULTS and key not in REASONS:
-        raise unknown("scenario key", key, [*DEFAULTS, *REASONS])
-    if key in REASONS or value in (None, ""):
+    if key not in (known := DEFAULTS | REASONS | REFUSED):
+        raise unknown("scenario key", key, known)
+    if key not in DEFAULTS or value in (None, ""):
         return {key: value}
     kind = type(DEFAULTS[key])
+    if kind is tuple:
+        items = value if isinstance(value, list | tuple) else [value]
+        return {key: [f"{item:.15g}" if isinstance(item, float) else str(item) for item in items]}
     if kind is str:
         require(isinstance(value, str), key, value, "text in quotes")
         return {key: value}
