@@ -14,3 +14,4 @@ maximize: false
 start: null        # the first candidate
 constraints: null  # functions whose values must be at most 0, or how many such values the
                    #   objective returns after the cost
+timeout: null      # seconds of wall time; an evaluation that takes longer has failed

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 from simho_metaheuristics.core.errors import InputError
 from simho_storage.errors import StorageError, StorageRefusedError
@@ -52,7 +53,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
 
     rest.remove(command)
     try:
-        execute(Invocation.parse(command, rest), Terminal())
+        execute(replace(Invocation.parse(command, rest), from_shell=True), Terminal())
     except NothingSucceededError as error:
         return _fail(error, FAILED)
     return DONE

@@ -84,7 +84,7 @@ def first_failure(history: History) -> str | None:
 def mass_failure(history: History, failed_evaluations: int) -> str | None:
     """What to say if nearly everything failed, since an answer then rests on very little."""
     trials = [attempt for attempt in history.finished if attempt.trial is not None]
-    failed = [attempt for attempt in trials if attempt.state == "failed"]
+    failed = [a for a in trials if a.state == "failed" and a.cost == math.inf]
     for count, total, noun, cause in (
         (len(failed), len(trials), "attempts", failed[0].error if failed else None),
         (failed_evaluations, history.spent, "evaluations", first_failure(history)),

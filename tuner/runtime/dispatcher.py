@@ -91,6 +91,12 @@ class Dispatcher:
         self.done = True
         return None
 
+    @property
+    def longest_step(self) -> float:
+        """Seconds for one unit, in the slowest of the attempts that have succeeded."""
+        done = (a for a in self._history.finished if a.succeeded and a.spent)
+        return max((((a.ended or a.started) - a.started) / a.spent for a in done), default=0)
+
     def attempt(self, ticket: Ticket) -> Attempt:
         return self._opened(ticket).attempt
 

@@ -1,29 +1,21 @@
-"""Evaluating one attempt's batch in parallel, on the seats that other attempts leave free."""
+"""Evaluating a black box in other processes: a batch on the seats that other attempts leave."""
 
 import fcntl
 import os
-import signal
 import tempfile
 import time
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
-from multiprocessing import Pipe
-from multiprocessing.connection import Connection, wait
-from multiprocessing.util import Finalize
+from copy import copy
 from pathlib import Path
-from typing import Any
 
-from simho_metaheuristics.core.costs import Failure
 from simho_metaheuristics.core.protocols import Solution
 from tuner.core.draft import UNLIMITED
-from tuner.runtime.processes import Child
-
-Cost = Callable[[Solution], float]
+from tuner.runtime.isolation import Isolated
 
 CHEAP_SECONDS = 5e-4
-"""Sending a cheaper evaluation to another process takes longer than doing it."""
+"""Cheaper evaluations are not worth sharing out."""
 FIRST_PAUSE, MAX_PAUSE = 0.001, 0.05
 
 
@@ -33,13 +25,14 @@ class Evaluators:
     A seat is a lock on one byte of a file, which the system frees if its holder dies.
     """
 
-    def __init__(self, cost: Cost, size: int) -> None:
-        self.size, self._cost = size, cost
-        handle, self._path = tempfile.mkstemp(prefix="simho-seats-")
-        os.close(handle)
-        weakref.finalize(self, Path(self._path).unlink, missing_ok=True)
-        self._helpers: list[_Helper] = []
+    def __init__(self, cost: Isolated[Solution, float]) -> None:
+        self.size, self.cost = cost.siblings, cost
+        self._helpers = [cost, *(copy(cost) for _ in range(1, self.size))]
         self._seconds = 1.0
+        if self.size > 1:
+            handle, self._path = tempfile.mkstemp(prefix="simho-seats-")
+            os.close(handle)
+            weakref.finalize(self, Path(self._path).unlink, missing_ok=True)
 
     def width(self, batch: int) -> int:
         """How many evaluations to ask for, so that none has to wait for another."""
@@ -49,36 +42,23 @@ class Evaluators:
             return seats
 
     def costs(self, batch: Sequence[Solution]) -> Iterator[float]:
+        if self.size == 1:
+            return self.cost.map(batch)
         if self._seconds < CHEAP_SECONDS:
-            return iter(self._evaluate_here(batch))
+            return iter(self._timed(self.cost.map(batch)))
         with self._seats(len(batch)) as seats:
-            ends = [len(batch) * seat // seats for seat in range(1, seats + 1)]
-            helpers = self._hire(seats - 1)
-            try:
-                for helper, first, last in zip(helpers, ends, ends[1:], strict=False):
-                    helper.begin(batch[first:last])
-                costs = self._evaluate_here(batch[: ends[0]])
-                return iter(costs + [cost for helper in helpers for cost in helper.result()])
-            except BaseException:
-                self.dismiss()
-                raise
+            ends = [len(batch) * seat // seats for seat in range(seats + 1)]
+            shares = zip(self._helpers, ends, ends[1:], strict=False)
+            own, *others = [helper.map(batch[first:last]) for helper, first, last in shares]
+            return iter(self._timed(own) + [cost for share in others for cost in share])
 
-    def dismiss(self) -> None:
-        while self._helpers:
-            self._helpers.pop().dismiss()
-
-    def _evaluate_here(self, batch: Sequence[Solution]) -> list[float]:
+    def _timed(self, results: Iterator[float]) -> list[float]:
         began = time.monotonic()
-        costs = [self._cost(solution) for solution in batch]
+        costs = list(results)
         # Falls slowly, so that a few quick failures do not make a slow objective look cheap.
-        seconds = (time.monotonic() - began) / len(batch)
-        self._seconds = max(seconds, self._seconds * 0.7 ** len(batch))
+        seconds = (time.monotonic() - began) / max(len(costs), 1)
+        self._seconds = max(seconds, self._seconds * 0.7 ** len(costs))
         return costs
-
-    def _hire(self, count: int) -> list["_Helper"]:
-        self._helpers = [helper for helper in self._helpers if not helper.ended]
-        self._helpers += [_Helper(self._cost, self.size) for _ in range(len(self._helpers), count)]
-        return self._helpers[:count]
 
     @contextmanager
     def _seats(self, wanted: int) -> Iterator[int]:
@@ -96,42 +76,3 @@ class Evaluators:
                 time.sleep(pause)
                 pause = min(2 * pause, MAX_PAUSE)
             yield taken
-
-
-class _Helper:
-    def __init__(self, cost: Cost, siblings: int) -> None:
-        self._pipe, theirs = Pipe()
-        self._child = Child(partial(_serve, cost), siblings, theirs)
-        theirs.close()
-        # Runs before a process that is ending waits for its children.
-        self.dismiss = Finalize(None, _dismiss, (self._child,), exitpriority=0)
-
-    @property
-    def ended(self) -> bool:
-        return self._child.ended
-
-    def begin(self, batch: Sequence[Solution]) -> None:
-        self._count = len(batch)
-        with suppress(OSError):
-            self._pipe.send(batch)
-
-    def result(self) -> list[float]:
-        if self._pipe in wait([self._pipe, self._child.pipe]):
-            with suppress(EOFError, OSError):
-                return list(self._pipe.recv())
-        self.dismiss()
-        status = self._child.process.exitcode
-        return [Failure(f"the evaluating process died with exit status {status}")] * self._count
-
-
-def _dismiss(child: Child) -> None:
-    child.stop()
-    child.process.join(2)
-    child.process.kill()
-    child.process.join()
-
-
-def _serve(cost: Cost, pipe: Connection) -> Any:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # which also ends a running program
-    while True:
-        pipe.send([cost(solution) for solution in pipe.recv()])

@@ -3,6 +3,7 @@
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +12,7 @@ from simho_metaheuristics.core.protocols import Progress, Run
 from simho_storage.errors import StorageError
 from tuner.core.attempt import Attempt
 from tuner.core.history import History
+from tuner.runtime.deadline import Deadline, Overdue
 from tuner.runtime.dispatcher import Dispatcher
 from tuner.runtime.evaluations import EvaluationLog
 from tuner.runtime.interrupts import Interrupts
@@ -22,6 +24,8 @@ Watch = Callable[[History, Attempt | None], None]
 """Called often, with the attempt that this worker is running."""
 
 MAX_ERROR = 8000
+HANG_FACTOR = 10
+"""A step that the deadline ends has hung if it took so many times as long as any other."""
 
 
 class _Lost(Exception):
@@ -35,12 +39,13 @@ class Execution:
     runs: Runs
     pace: Pace
     interrupts: Interrupts
+    deadline: Deadline
     log: EvaluationLog | None
     watch: Callable[[Attempt], None]
 
     def carry_out(self) -> None:
         self._run: Run | None = None
-        self._began = self._saved_at = time.monotonic()
+        self._began = self._saved_at = self._sliced_at = time.monotonic()
         self._allowed, self._asked = self.pace.allowance, 0
         try:
             with self.interrupts.breakable():
@@ -52,10 +57,13 @@ class Execution:
             return
         except StorageError:
             raise
-        except (KeyboardInterrupt, SystemExit, InputError):
+        except Overdue:
+            self._give_up()
+            return
+        except (KeyboardInterrupt, InputError):
             self._break_off("interrupted")
             raise
-        except Exception:
+        except (Exception, SystemExit):
             self._break_off("failed", traceback.format_exc()[-MAX_ERROR:])
             return
         attempt = self._attempt
@@ -85,16 +93,17 @@ class Execution:
         left = SLICE_SECONDS if attempt.seconds is None else self._began + attempt.seconds - began
         wanted = self.dispatcher.until_report(self.ticket)
         units = min(pace.slice(wanted, left), attempt.granted - attempt.spent)
+        self._sliced_at = began
         if pace.width == 1:
             units = min(units, self._allowed - attempt.spent)
         else:  # parts of two batches would take two steps
-            with self.interrupts.breakable():
+            with self.interrupts.breakable(), self._timely():
                 units = min(units, run.ready() or 1)
         if attempt.spent + units > self._allowed:
             self._allowed = attempt.spent + units
             if not self.dispatcher.save(self.ticket, None, at_risk=units):
                 raise _Lost
-        with self.interrupts.breakable():
+        with self.interrupts.breakable(), self._timely():
             self._asked = units
             progress = run.advance(units)
             self._asked = 0
@@ -109,6 +118,19 @@ class Execution:
             raise _Lost
         self._saved_at, self._allowed = time.monotonic(), self._attempt.spent + allowance
         self.pace.observe_save(self._saved_at - began, time.thread_time() - cpu)
+
+    def _timely(self) -> AbstractContextManager[None]:
+        """A stage without a limit of seconds only closes the study."""
+        return nullcontext() if self.ticket.deadline is None else self.deadline.enforced()
+
+    def _give_up(self) -> None:
+        """A step that was only slow is tried again if the study is extended, but not a hang."""
+        seconds = time.monotonic() - self._sliced_at
+        longest = max(self.dispatcher.longest_step, self.pace.step_seconds)
+        if 0 < HANG_FACTOR * longest < seconds:
+            self._break_off("failed", f"no result after {seconds:.3g} s, at the end of the budget")
+        else:
+            self._break_off("interrupted")
 
     def _break_off(self, state: Literal["failed", "interrupted"], error: str | None = None) -> None:
         """The run stopped in the middle of a step, which is paid for."""

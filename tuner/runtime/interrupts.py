@@ -1,5 +1,6 @@
 """Ctrl-C and SIGTERM: stop between two slices of work, so that nothing is lost."""
 
+import os
 import signal
 import threading
 from collections.abc import Iterator
@@ -22,12 +23,19 @@ class Interrupts:
     def __enter__(self) -> Self:
         main = threading.current_thread() is threading.main_thread()
         self._handlers = {number: signal.signal(number, self._handle) for number in SIGNALS if main}
+        if main:
+            _entered.append(self)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._timer.cancel()
         if self._timer.is_alive():
             self._timer.join()
+        self._restore()
+
+    def _restore(self) -> None:
+        if self in _entered:
+            _entered.remove(self)
         for number, handler in self._handlers.items():
             signal.signal(number, handler or signal.SIG_DFL)
 
@@ -58,3 +66,29 @@ class Interrupts:
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
         else:
             signal.raise_signal(signal.SIGINT)
+
+
+_entered: list[Interrupts] = []
+_masks: dict[int, set[int | signal.Signals]] = {}
+"""Of the threads that are forking."""
+
+
+def _before_fork() -> None:
+    """A signal that reached the fork before its own handlers are back would be lost."""
+    if _entered:
+        _masks[threading.get_ident()] = signal.pthread_sigmask(signal.SIG_BLOCK, SIGNALS)
+
+
+def _after_fork() -> None:
+    if (mask := _masks.pop(threading.get_ident(), None)) is not None:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _in_fork() -> None:
+    """A process that the user's code forks answers signals as it would without us."""
+    while _entered:
+        _entered[-1]._restore()
+    _after_fork()
+
+
+os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_in_fork)

@@ -89,8 +89,7 @@ class Pool:
                 self._collect()
         finally:
             for child in self._children:  # the user will not wait
-                child.process.kill()
-                child.process.join()
+                child.kill()
             with suppress(StorageError):
                 self._journal.study.leave()  # which settles what killed workers left running
 

@@ -11,10 +11,12 @@ from simho_storage.errors import StorageError
 from simho_storage.study import Study
 from tuner.core.protocols import Goal
 from tuner.core.results import StudyResult
+from tuner.runtime.deadline import Deadline
 from tuner.runtime.dispatcher import Dispatcher
 from tuner.runtime.evaluations import EvaluationLog
 from tuner.runtime.execution import Execution, Watch
 from tuner.runtime.interrupts import Interrupts
+from tuner.runtime.isolation import contained
 from tuner.runtime.journal import Journal
 from tuner.runtime.pace import Pace
 from tuner.runtime.runs import Runs
@@ -30,6 +32,7 @@ class Worker:
         self._journal, self._logs = journal, goal.command == "solve"
         self._watch = partial(watch, journal.history)
         self._interrupts = Interrupts()
+        self._deadline = Deadline(goal.budget.seconds, lambda: journal.study.seconds)
         self._dispatcher = Dispatcher(journal, goal, self._interrupts.breakable)
         self._runs = Runs(goal, journal.history)
         pace = partial(Pace, goal.scope.info.parallel, goal.budget.units, journal.study.durable)
@@ -42,7 +45,7 @@ class Worker:
     def work(self) -> None:
         """Until the study is done. Raises KeyboardInterrupt after settling what was running."""
         dispatcher, pause = self._dispatcher, FIRST_PAUSE
-        with self._interrupts, _leased(self._journal.study):
+        with self._interrupts, contained(), _leased(self._journal.study), self._deadline:
             while not dispatcher.done:
                 if self._interrupts.received:
                     raise KeyboardInterrupt
@@ -61,7 +64,14 @@ class Worker:
         pace = self._paces[self._dispatcher.attempt(ticket).heuristic]
         log = EvaluationLog(self._journal.history) if self._logs else None
         Execution(
-            ticket, self._dispatcher, self._runs, pace, self._interrupts, log, self._watch
+            ticket,
+            self._dispatcher,
+            self._runs,
+            pace,
+            self._interrupts,
+            self._deadline,
+            log,
+            self._watch,
         ).carry_out()
 
 

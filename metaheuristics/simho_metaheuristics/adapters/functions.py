@@ -5,8 +5,9 @@ import sys
 import traceback
 import zlib
 from collections.abc import Callable
+from contextlib import chdir
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial, update_wrapper
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,6 +17,10 @@ from simho_metaheuristics.core.errors import InputError, SettingError, require
 
 FORMS = "a function, as file.py:name or module:name"
 OURS = (str(Path(__file__).parents[1]), "<frozen importlib", str(Path(importlib.__file__).parent))
+LOADED_FILES: dict[str, Path] = {}
+"""By the names of their modules."""
+_FOLDERS: dict[str, Path] = {}
+"""Where modules went as they were loaded. Their functions run there, and all else does not."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,10 @@ def load_function(reference: Any, key: str) -> UserFunction:
     if is_file:
         require(Path(place).expanduser().is_file(), key, reference, "a file that exists")
     try:
-        module = _run_file(Path(place).expanduser().resolve()) if is_file else _import(place)
+        with chdir(start := Path.cwd()):
+            module = run_file(Path(place).expanduser().resolve()) if is_file else _import(place)
+            if Path.cwd() != start:
+                _FOLDERS[module.__name__] = Path.cwd()
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
             raise SettingError(key, reference, f"{FORMS}; there is no module {place}") from None
@@ -56,7 +64,16 @@ def load_function(reference: Any, key: str) -> UserFunction:
     if not callable(function):
         own = [n for n, v in vars(module).items() if getattr(v, "__module__", 0) == module.__name__]
         raise SettingError(key, reference, f"a function of {place}: {', '.join(own) or 'none'}")
+    if folder := _FOLDERS.get(module.__name__):
+        function = update_wrapper(partial(_call_in, folder, function), function, updated=())
     return UserFunction(function, name, source_digest(module))
+
+
+def _call_in(
+    folder: Path, function: Callable[..., object], /, *args: object, **kwargs: object
+) -> object:
+    with chdir(folder):
+        return function(*args, **kwargs)
 
 
 def user_traceback(error: BaseException) -> str:
@@ -78,11 +95,11 @@ def _import(name: str) -> ModuleType:
     return importlib.import_module(name)
 
 
-def _run_file(path: Path) -> ModuleType:
+def run_file(path: Path) -> ModuleType:
     """From its present text: cached bytecode misses an edit made within the same second."""
     make_importable(path.parent)
     module = ModuleType(f"{path.stem}_{zlib.crc32(bytes(path)):08x}")
     module.__file__ = str(path)
-    sys.modules[module.__name__] = module
+    sys.modules[module.__name__], LOADED_FILES[module.__name__] = module, path
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module

@@ -89,6 +89,8 @@ def _storable(value: Any) -> Any:
     """An odd metric must not fail a run, so what is neither numbers nor text becomes text."""
     if value is None or type(value) in (float, int, bool):
         return value
+    if np.ma.is_masked(value):
+        return value.tolist() if value.size <= MAX_ITEMS else str(value)[:MAX_TEXT]
     try:
         numbers = np.asarray(value)
         if numbers.dtype.kind in "biuf" and numbers.size <= MAX_ITEMS:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import optuna
+import psutil
 
 from simho_storage.batched.storage import BatchedStorage
 from simho_storage.database import Database
@@ -31,14 +32,15 @@ def cost(x):
     for gate in sorted(Path().glob("hold-*")):
         if count >= int(gate.name.split("-")[1]):
             try:
-                held = gate.rename(f"held-{os.getpid()}")
+                held = gate.rename(f"held-{os.getppid()}")
             except FileNotFoundError:
                 continue
             while held.exists():
                 time.sleep(0.02)
             break
     if Path("crash").exists():
-        os._exit(9)
+        os.kill(os.getppid(), 9)
+        time.sleep(60)
     return float(x @ x)
 """
 SOLVE = [
@@ -84,6 +86,13 @@ def until(condition):
     return value
 
 
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def hold(*calls):
     """The objective will block in these calls, counting from 1, until `release`."""
     for index, call in enumerate(calls):
@@ -91,7 +100,7 @@ def hold(*calls):
 
 
 def held(count=1):
-    """The ids of the processes that are blocked, once there are that many."""
+    """The ids of the workers that are blocked, once there are that many."""
     until(lambda: len(list(Path().glob("held-*"))) >= count)
     return [int(path.name.split("-")[1]) for path in Path().glob("held-*")]
 

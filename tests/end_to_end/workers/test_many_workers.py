@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 
 import tuner
@@ -17,7 +16,17 @@ from benchmarks.workers.databases import Cluster, postgres_programs
 from simho_storage.batched.storage import BatchedStorage
 from simho_storage.database import Database
 from simho_storage.engines import parse_url
-from tests.end_to_end.workers.harness import SOLVE, costs, held, hold, read, release, states, until
+from tests.end_to_end.workers.harness import (
+    SOLVE,
+    costs,
+    held,
+    hold,
+    is_running,
+    read,
+    release,
+    states,
+    until,
+)
 from tuner.runtime.stored import StoredStudy
 
 needs_server = pytest.mark.skipif(not postgres_programs(), reason="initdb is not installed")
@@ -65,17 +74,10 @@ def test_a_dead_process_is_replaced_and_workers_end_with_their_parent(start):
     hold(1)
     os.kill(victim, signal.SIGKILL)
     (replacement,) = set(held(3)) - {victim, survivor}
-    workers = [psutil.Process(pid) for pid in (survivor, replacement)]
     os.kill(command.pid, signal.SIGKILL)
-    until(lambda: not any(map(is_running, workers)))
-    assert sorted(a.state for a in read()[0].attempts) == ["interrupted", "interrupted", "lost"]
-
-
-def is_running(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+    until(lambda: not any(map(is_running, (survivor, replacement))))
+    assert "Spent 4 attempts" in start("budget.attempts=4").finish()
+    assert sorted(a.state for a in read()[0].attempts) == ["complete"] * 4 + ["lost"] * 3
 
 
 def test_an_objective_that_kills_its_worker_is_not_retried_for_ever(start):

@@ -27,6 +27,7 @@ def solve(
     start: Any = None,
     constraints: Any = None,
     noisy: bool = False,
+    timeout: float | None = None,
     evaluations: int | None = None,
     seconds: float | None = None,
     attempts: int | None = None,
@@ -50,6 +51,7 @@ def solve(
     any other key of `simho solve`, such as
     `{"heuristic.de.params.population": 30}`.
 
+    With `timeout`, the objective runs in another process, and fails after so many seconds.
     Without `storage`, nothing is kept; with it, the same call resumes the study.
     """
     spec = SolveSpec(
@@ -74,6 +76,7 @@ def solve(
         "forbidden": forbidden,
         "start": start,
         "constraints": constraints,
+        "timeout": timeout,
     }
     config = config_of(
         "solve",

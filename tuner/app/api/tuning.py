@@ -29,6 +29,7 @@ def tune(
     objectives: Mapping[str, str] | None = None,
     deterministic: bool = False,
     cutoff: float | None = None,
+    timeout: float | None = None,
     problem: Choice = None,
     heuristic: str | Sequence[str] | None = None,
     strategy: Choice = None,
@@ -52,6 +53,7 @@ def tune(
     or a pattern. `runs` counts all calls of the target, validation included. With `cutoff`, the
     cost is a run time in seconds. `settings` takes any other key of `simho tune`.
 
+    With `timeout`, a function runs in another process, and a run fails after so many seconds.
     Without `storage`, nothing is kept; with it, the same call resumes the study.
     """
     spec = TuneSpec(
@@ -65,6 +67,7 @@ def tune(
         objectives=objectives,
         deterministic=deterministic,
         cutoff=cutoff,
+        timeout=timeout,
         repeats=repeats,
         runs=runs,
         seconds=seconds,

@@ -1,11 +1,13 @@
 """What every command is: a job that is checked first, and then run."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryFile
 
-from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.errors import InputError, require
 from tuner.app.config.keys import Config
 from tuner.app.words.terminal import Terminal
 from tuner.core.results import Result, as_json
@@ -32,11 +34,35 @@ def output_path(config: Config, key: str = "output") -> Path | None:
 
 def checked_path(path: Path | None, key: str) -> Path | None:
     """Before any budget is spent."""
-    fits = path is None or (path.parent.is_dir() and not path.is_dir())
-    require(fits, key, str(path), "a file in a folder that exists")
+    if path:
+        with _refusing(f"{key}={path}"):
+            fits = path.parent.is_dir() and not path.is_dir()
+            require(fits, key, str(path), "a file in a folder that exists")
+            _try_writing(path)
     return path
+
+
+def _try_writing(path: Path) -> None:
+    """Permissions do not tell of a read-only disk, or of a name that it cannot hold."""
+    if not path.exists():
+        TemporaryFile(dir=path.resolve().parent).close()
+    elif not path.is_fifo():  # whose reader would take that for the end
+        path.open("a").close()
+
+
+def write_file(path: Path, text: str) -> None:
+    with _refusing(str(path)):
+        path.write_text(text, "utf-8")
+
+
+@contextmanager
+def _refusing(what: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{what} cannot be written: {error.strerror}") from None
 
 
 def write_output(path: Path | None, result: Result | list[Result] | None) -> None:
     if path and result is not None:
-        path.write_text(json.dumps(as_json(result), indent=2, ensure_ascii=False) + "\n", "utf-8")
+        write_file(path, json.dumps(as_json(result), indent=2, ensure_ascii=False) + "\n")

@@ -4,14 +4,16 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from simho_metaheuristics.core.costs import Failure
 from simho_metaheuristics.core.errors import SettingError, require
 from simho_metaheuristics.core.objectives import COST, Objectives
 from simho_metaheuristics.problems.blackbox.problem import Blackbox
 from tuner.app.build.heuristics import describe_heuristics, load_heuristics, source_of
-from tuner.app.build.jobs import checked_path
+from tuner.app.build.jobs import checked_path, write_file
 from tuner.app.build.problems import LoadedProblem, load_problem
 from tuner.app.build.strategies import LoadedStrategy, load_strategy
 from tuner.app.build.studies import StudyJob
+from tuner.app.build.working import isolated
 from tuner.app.config.keys import Config
 from tuner.app.words.solving import run_lines, solve_lines
 from tuner.core.results import RunResult, SolveResult
@@ -19,6 +21,7 @@ from tuner.core.spec import StudySpec
 from tuner.core.trees import merged
 from tuner.goals.solve.policy import run_goal, solve_goal, works_alone
 from tuner.goals.solve.spec import RunSpec, SolveSpec
+from tuner.runtime.evaluators import Evaluators
 
 
 def solve_job(spec: SolveSpec, config: Config) -> StudyJob[SolveResult]:
@@ -103,11 +106,10 @@ def _problem(spec: StudySpec, config: Config, noisy: bool) -> LoadedProblem:
     loaded = load_problem(config.option("problem"))
     if not isinstance(problem := loaded.problem, Blackbox):
         return loaded
-    evaluators = None
-    if spec.workers and spec.workers > 1:
-        from tuner.runtime.evaluators import Evaluators
-
-        evaluators = Evaluators(problem.cost, spec.workers)
+    evaluators, workers = None, spec.workers or 1
+    if problem.in_python or workers > 1:
+        cost = isolated(problem.cost, Failure, problem.timeout, workers, config)
+        evaluators = Evaluators(cost) if cost else None
     return replace(loaded, problem=replace(problem, noisy=noisy, evaluators=evaluators))
 
 
@@ -129,4 +131,4 @@ def _write_tour(path: Path | None, name: str, result: SolveResult) -> None:
     if path:
         from simho_metaheuristics.problems.tsp.tsplib import format_tour
 
-        path.write_text(format_tour(name, result.solution, result.cost), "utf-8")
+        write_file(path, format_tour(name, result.solution, result.cost))

@@ -1,11 +1,14 @@
 """The job of `tune`."""
 
 import shlex
+from dataclasses import replace
 from functools import partial
 
+from simho_metaheuristics.core.errors import InputError
 from tuner.app.build.jobs import Job
 from tuner.app.build.strategies import load_strategy
 from tuner.app.build.studies import StudyJob
+from tuner.app.build.working import isolated
 from tuner.app.config.keys import Config
 from tuner.app.words.answers import parameter_lines
 from tuner.app.words.terminal import Terminal, number
@@ -13,11 +16,14 @@ from tuner.app.words.tuning import tune_lines
 from tuner.core.results import Fields, Result, TuneResult
 from tuner.core.trees import merged
 from tuner.goals.tune import check
+from tuner.goals.tune.function_target import FunctionTarget
 from tuner.goals.tune.goal import Tune
 from tuner.goals.tune.own import is_function, load_own
 from tuner.goals.tune.policy import tune_goal
 from tuner.goals.tune.spec import TuneSpec
+from tuner.goals.tune.targets import RunFailedError
 from tuner.goals.tune.tunable import Tunable
+from tuner.runtime.isolation import contained
 from tuner.selectors.racing.guided import predictor
 
 IN_A_SCENARIO = (
@@ -75,13 +81,23 @@ def _tunable(spec: TuneSpec, config: Config) -> Tunable:
         return load_irace(spec, races=config.choices.get("strategy") in ("irace", "frace"))
     if spec.target is not None:
         refuse(("problem", "heuristic", "attempt", "scenario"), "with a target of your own")
-        refuse(["program"] if is_function(spec.target) else [], "with a function as the target")
-        return load_own(spec)
+        return _own_function(spec, config) if is_function(spec.target) else load_own(spec)
     from tuner.app.build.heuristic_target import load_heuristic_target
 
     unused = "space", "forbidden", "program", "runtime", "maximize", "objectives", "scenario"
     refuse(unused, "without target=; a heuristic's ranges are heuristic.NAME.space.P")
     return load_heuristic_target(spec, config)
+
+
+def _own_function(spec: TuneSpec, config: Config) -> Tunable:
+    for key, value in config.all_given(spec).get("program", {}).items():
+        if key != "timeout" and value is not None:
+            raise InputError(f"program.{key} would have no effect with a function as the target")
+    tunable = load_own(spec)
+    target = tunable.target
+    assert isinstance(target, FunctionTarget)
+    elsewhere = isolated(target.call, RunFailedError, target.timeout, spec.workers or 1, config)
+    return replace(tunable, target=replace(target, elsewhere=elsewhere))
 
 
 def _check(goal: Tune, terminal: Terminal) -> Result:
@@ -97,7 +113,8 @@ def _check(goal: Tune, terminal: Terminal) -> Result:
         "Running the default once:",
         *([f"  {command}"] if command else parameter_lines(request.params)),
     )
-    cost = check.cost(goal, request)
+    with contained():
+        cost = check.cost(goal, request)
     terminal.say(f"Cost: {number(cost)}")
     notes = list(goal.tunable.notes)
     return Fields(counts, cost=cost, params=request.params, command=command, notes=notes)

@@ -20,6 +20,7 @@ class Invocation:
     overrides: list[str] = field(default_factory=list)
     config_dirs: list[str] = field(default_factory=list)
     multirun: bool = False
+    from_shell: bool = False
 
     @classmethod
     def parse(cls, command: str, arguments: Sequence[str]) -> "Invocation":
@@ -54,7 +55,9 @@ class Invocation:
             if key.startswith(("hydra/", "hydra.")):
                 raise InputError(f"{key} is for multiruns: add -m")
             assignments.append((key, value))
-        return Config(self.command, assignments, catalog)
+        config = Config(self.command, assignments, catalog)
+        config.from_shell = self.from_shell
+        return config
 
 
 def _assignments(path: Path) -> list[tuple[str, Any]]:

@@ -33,6 +33,8 @@ class Config:
         """What the user chose in each group."""
         self.given: Tree = {}
         """All other keys that the user set."""
+        self.from_shell = False
+        """Whether the process is the command's own, so that the user's code need not share it."""
         self._used: set[str] = set()
         for key, value in assignments:
             self._assign(key.split("."), value)

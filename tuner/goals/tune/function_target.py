@@ -1,5 +1,6 @@
 """A user's Python function as the target."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,9 @@ import numpy as np
 from simho_metaheuristics.adapters.functions import load_function, user_traceback
 from simho_metaheuristics.core.errors import require
 from simho_metaheuristics.core.objectives import Objectives
+from tuner.core.conversion import convert
 from tuner.core.scope import HeuristicSpec
+from tuner.core.spec import check_positive
 from tuner.goals.tune.instances import Instances
 from tuner.goals.tune.signature import Binding
 from tuner.goals.tune.spec import TuneSpec
@@ -23,8 +26,27 @@ class FunctionTarget(Target):
     binding: Binding
     instances: Instances
     objectives: Objectives
+    timeout: float | None = None
+    cutoff: float = math.inf
+    """Finite where the cost is a run time, which a timeout then counts as."""
+    elsewhere: Callable[[Request], Measurement | RunFailedError] | None = None
+    """`call` in another process, which keeps the timeout."""
 
     def measure(self, request: Request) -> Measurement:
+        outcome = (self.elsewhere or self.call)(request._replace(rivals=dict))
+        if isinstance(outcome, Measurement):
+            return outcome
+        if str(outcome).startswith("timeout after") and math.isfinite(self.cutoff):
+            return Measurement(self.cutoff, stopped=True)
+        raise outcome
+
+    def call(self, request: Request) -> Measurement | RunFailedError:
+        try:
+            return self._call(request)
+        except RunFailedError as error:
+            return error
+
+    def _call(self, request: Request) -> Measurement:
         steps: list[tuple[int, float]] = []
 
         def report(step: int, value: float) -> None:
@@ -52,6 +74,8 @@ def measurement_of(answer: Any, objectives: Objectives) -> Measurement:
         value, metrics = objectives.split(answer)
     except ValueError as error:
         raise RunFailedError(str(error)) from None
+    if np.ma.is_masked(value):
+        raise RunFailedError("the target returned a masked value, which is no number")
     try:
         return Measurement(objectives.score(float(np.asarray(value).item())), metrics=metrics)
     except (TypeError, ValueError, OverflowError):
@@ -66,16 +90,20 @@ def load_function_target(
 ) -> Tunable:
     function, listed = load_function(spec.target, "target"), spec.instances is not None
     binding = Binding.of(function.call, function.name, listed)
-    runtime = read_runtime(spec, capping=binding.takes("cutoff")) if spec.runtime else None
+    timeout = convert(spec.timeout, float | None, "program.timeout")
+    check_positive("program.timeout", timeout)
+    usual = {"capping": binding.takes("cutoff")} | ({"cutoff": timeout} if timeout else {})
+    runtime = read_runtime(spec, **usual) if spec.runtime else None
+    cutoff = runtime.cutoff if runtime else math.inf
     capped = runtime is None or binding.takes("cutoff") or not runtime.capping
     require(capped, "runtime.capping", True, "a target with a `cutoff` argument")
     blind = f"{function.name} takes no instance, so all of its runs differ in their seeds alone."
     return Tunable(
-        target=FunctionTarget(function.call, binding, instances, objectives),
+        target=FunctionTarget(function.call, binding, instances, objectives, timeout, cutoff),
         heuristics=heuristics,
         instances=instances,
         problem={"kind": "function", "name": function.name},
-        settings={"target": function.digest if spec.stored else function.name},
+        settings={"target": function.digest if spec.stored else function.name, "timeout": timeout},
         objectives=objectives,
         runtime=runtime,
         notes=[blind] if listed and not binding.takes("instance") else [],

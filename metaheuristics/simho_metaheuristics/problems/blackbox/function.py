@@ -1,5 +1,6 @@
 """`problem=function`."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -21,8 +22,10 @@ def function_problem(
     start: Any = None,
     constraints: Any = None,
     objectives: Mapping[str, str] | None = None,
+    timeout: float | None = None,
 ) -> Blackbox:
     """`constraints` is a function, a list of them, or how many the objective itself returns."""
+    require(timeout is None or 0 < timeout < math.inf, "timeout", timeout, "seconds above 0")
     domain = read_domain(bounds, permutation, bits, space, forbidden)
     point, function = read_start(start, domain), load_function(objective, "objective")
     reported, rules = 0, []
@@ -38,4 +41,15 @@ def function_problem(
     }
     calls = [rule.call for rule in rules]
     aim = Objectives.parse(objectives, maximize)
-    return Blackbox(function.name, domain, function.call, aim, point, calls, reported, sources)
+    return Blackbox(
+        function.name,
+        domain,
+        function.call,
+        aim,
+        point,
+        calls,
+        reported,
+        sources,
+        timeout,
+        in_python=True,
+    )

@@ -19,9 +19,12 @@ MAX_ERROR = 4000
 
 
 class BatchEvaluator(Protocol):
-    """Processes that share a batch."""
+    """Other processes, which evaluate in the problem's place and share a batch."""
 
     size: int
+
+    @property
+    def cost(self) -> Callable[[Solution], float]: ...
 
     def width(self, batch: int) -> int: ...
 
@@ -40,6 +43,10 @@ class Blackbox:
     """How many values of constraints the objective returns after the cost."""
     sources: Mapping[str, Any] = field(default_factory=dict)
     """Digests of the user's code."""
+    timeout: float | None = None
+    """Of a function, for the `evaluators` to keep. A program keeps its own."""
+    in_python: bool = False
+    """Whether the user's code would run in this process."""
     noisy: bool = False
     evaluators: BatchEvaluator | None = None
 
@@ -63,6 +70,8 @@ class Blackbox:
 
     def cost(self, x: Solution) -> float:
         """Never raises. The user's code gets copies, which it is free to change."""
+        if self.evaluators:
+            return self.evaluators.cost(x)
         metrics: Metrics = {}
         try:
             answer = self.objective(x.copy())
@@ -72,7 +81,7 @@ class Blackbox:
                 answer, metrics = self.objectives.split(answer)
             if self.constraints or self.reported:
                 return self._constrained(x, _values(answer, 1 + self.reported), metrics)
-            cost = float(answer) if isinstance(answer, float) else _values(answer, 1)[0]
+            cost = float(answer if isinstance(answer, float) else _values(answer, 1)[0])
         except (Exception, SystemExit) as error:
             return Failure(user_traceback(error)[-MAX_ERROR:])
         if not math.isfinite(cost):
@@ -81,8 +90,8 @@ class Blackbox:
         return Measured(score, metrics) if metrics else score
 
     def _constrained(self, x: Solution, values: list[float], metrics: Metrics) -> float:
-        cost, *limits = values
-        limits += [value for rule in self.constraints for value in _limits(rule(x.copy()))]
+        values += [value for rule in self.constraints for value in _values(rule(x.copy()))]
+        cost, limits = float(values[0]), list(map(_limit, values[1:]))
         if not math.isfinite(cost) or any(map(math.isnan, limits)):
             return Failure(f"{self.name} gave {cost}, and the constraints {limits}")
         return Constrained(self.objectives.score(cost), limits, metrics)
@@ -92,19 +101,21 @@ class Blackbox:
 
 
 def _values(answer: Any, count: int | None = None) -> list[float]:
+    """Truth values stay what they are, which one array of them all would forget."""
     if isinstance(answer, tuple | list):
         values = [value for part in answer for value in _values(part)]
     elif answer is None or isinstance(answer, str | Mapping) or np.iscomplexobj(answer):
         raise TypeError(f"expected a real number as the result, not {answer!r:.100}")
+    elif np.ma.is_masked(answer):
+        raise ValueError("the result is masked, so it has no value")
     else:
-        values = [float(value) for value in np.ravel(answer).tolist()]
+        items = np.ravel(answer).tolist()
+        values = [bool(v) if isinstance(v, bool | np.bool_) else float(v) for v in items]
     if count not in (None, len(values)):
         raise ValueError(f"expected {count} number(s) as the result, not {answer!r:.100}")
     return values
 
 
-def _limits(answer: Any) -> list[float]:
+def _limit(value: float) -> float:
     """A constraint may also answer whether it holds."""
-    if np.asarray(answer).dtype == bool:
-        return [0.0 if holds else 1.0 for holds in np.ravel(answer)]
-    return _values(answer)
+    return float(not value) if isinstance(value, bool) else value
