@@ -24,7 +24,9 @@ forbidden: null      # expressions, such as "algorithm == 'tabu' and tenure < 3"
 maximize: false
 objectives: null     # {NAME: min or max}: which key to optimize, where a function returns a mapping
 program:
-  cost: last         # last number printed, CPU time, json:KEY, or a pattern with one group
+  cost: auto         # only where the output leaves no doubt; or last (number), time (of the CPU),
+                     #   json:KEY, or a pattern with one group
+  decimal: null      # point or comma: the decimal mark, where numbers are printed as 1,234 or 12,5
   exit_codes: [0]
   timeout: null      # seconds of wall time; a run that takes longer has failed
   memory: null       # megabytes, for all of its processes

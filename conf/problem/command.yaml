@@ -15,7 +15,9 @@ forbidden: null    # with space: expressions for the combinations that must neve
 maximize: false
 start: null        # the first candidate
 constraints: 0     # how many values the program prints after the cost; each must be at most 0
-cost: last         # the last number printed; or time, json:KEY, or a pattern with one group
+cost: auto         # only where the output leaves no doubt; or last (number), time (of the CPU),
+                   #   json:KEY, or a pattern with a group for the cost and each constraint
+decimal: null      # point or comma: the decimal mark, where numbers are printed as 1,234 or 12,5
 exit_codes: [0]    # any other is a failure
 timeout: 3600      # seconds, after which the program and its children are killed
 memory: null       # megabytes, likewise

@@ -7,15 +7,20 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from tuner.core.attempt import Attempt
+import numpy as np
+
+from tuner.core.attempt import Attempt, paid_runs
 from tuner.core.history import History
 from tuner.core.results import Declared
+from tuner.core.rows import RunRow
 
 K = TypeVar("K", bound=Hashable)
 
 REASONS, ERRORS, MAX_TEXT = 3, 3, 160
 NUMBER = re.compile(r"-?\d[\d,]*(\.\d+)?(e[-+]?\d+)?")
 NEARLY_ALL = 0.8
+FEW = 5
+"""Fewer ties than this may be chance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +100,57 @@ def mass_failure(history: History, failed_evaluations: int) -> str | None:
                 f"little. The first cause: {_gist(cause)}"
             )
     return None
+
+
+def sameness(history: History) -> str | None:
+    """What to say if no candidate made a difference, as when the wrong number is read."""
+    runs = [(attempt, run) for attempt, run in paid_runs(history.attempts) if run.values]
+    said = _same_runs(history, runs) if runs else _same_evaluations(history)
+    if said is None:
+        return None
+    if line := next(filter(None, (a.findings.line for a in history.attempts)), None):
+        return (
+            f"{said} It was read from the line `{line}`. Check that this is the cost, and that "
+            "the program uses its arguments."
+        )
+    return f"{said} Check that this is the cost, and that it depends on what is varied."
+
+
+def _same_runs(history: History, runs: list[tuple[Attempt, RunRow]]) -> str | None:
+    costs, configurations = defaultdict(set), defaultdict(set)
+    for attempt, run in runs:
+        task = attempt.held_out, run.task
+        costs[task].add(run.values[0])
+        configurations[task].add((attempt.heuristic, repr(sorted(attempt.params.items()))))
+    distinct = set().union(*costs.values())
+    first = history.scope.objectives.value(runs[0][1].values[0])
+    if len(distinct) == 1 and len(set().union(*configurations.values())) > 1:
+        if all(run.state == "timeout" for _, run in runs):
+            return f"Every run timed out, and so gave the same cost, {first:.12g}."
+        return f"Every run{_unless_failed(history)} gave the same cost, {first:.12g}."
+    compared = sum(len(rivals) - 1 for rivals in configurations.values())
+    if compared >= FEW and all(len(own) == 1 for own in costs.values()):
+        return f"On each instance and seed, every run gave the same cost, such as {first:.12g}."
+    return None
+
+
+def _same_evaluations(history: History) -> str | None:
+    best = history.best
+    if best is None or any(best.cost < a.cost < math.inf for a in history.attempts):
+        return None
+    if any(cost != best.cost for _, cost in history.elite(best)):  # which spares reading the rows
+        return None
+    blocks = [block["costs"] for _, block in history.archive.rows() if block]
+    # Under constraints, a row has their values too.
+    rows = [row for block in blocks for row in block.reshape(len(block), -1) if row[0] < math.inf]
+    if len(rows) < 2 or (np.array(rows) != rows[0]).any():
+        return None
+    cost = history.scope.objectives.value(float(rows[0][0]))
+    return f"Every evaluation{_unless_failed(history)} gave the same cost, {cost:.12g}."
+
+
+def _unless_failed(history: History) -> str:
+    return " that did not fail" if first_failure(history) else ""
 
 
 def _reasons(attempts: list[Attempt]) -> list[Reason]:

@@ -1,24 +1,30 @@
 """Running a program without a shell, under hard limits that bind all of its processes."""
 
+import itertools
 import os
 import selectors
 import shlex
-import signal
 import subprocess
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal
 
 import psutil
 
+from simho_metaheuristics.adapters import family
+from simho_metaheuristics.adapters.terminal import plain
+
 KEPT_BYTES = 2**20
 """Of each stream, this much of the start and this much of the end are kept."""
+GAP = "\n[...]\n"
 SHOWN_CHARACTERS = 1500
 LONGEST_PAUSE = 0.05
 
 Breach = Literal["timeout", "memory"]
+
+_runs = itertools.count()
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Completed:
         lines = [f"command: {shlex.join(self.arguments)}"]
         for name, text in (("stdout", self.stdout), ("stderr", self.stderr)):
             if text.strip():
-                lines.append(f"{name}: {text.strip()[-SHOWN_CHARACTERS:]}")
+                lines.append(f"{name}: {plain(text).strip()[-SHOWN_CHARACTERS:]}")
         return "\n".join(lines if len(lines) > 1 else [*lines, "(no output)"])
 
 
@@ -59,34 +65,25 @@ class Capture:
     def add(self, chunk: bytes) -> None:
         self._bytes += chunk
         if len(self._bytes) > 3 * KEPT_BYTES:
-            self._bytes[KEPT_BYTES:-KEPT_BYTES] = b"\n[...]\n"
+            # Between lines, since a part of a number is another number.
+            head = self._bytes.find(b"\n", KEPT_BYTES, KEPT_BYTES + 1000)
+            tail = self._bytes.find(b"\n", -KEPT_BYTES - 1000, -KEPT_BYTES) + 1
+            self._bytes[max(head, KEPT_BYTES) : tail or -KEPT_BYTES] = GAP.encode()
 
     def text(self) -> str:
         return self._bytes.decode(errors="replace").replace("\0", "\ufffd")
 
 
 def execute(arguments: Sequence[str], limits: Limits, directory: str | None = None) -> Completed:
-    """Run a program to its end. None of its processes outlives this call, however it returns."""
-    started = time.monotonic()
+    """Run a program to its end. It outlives neither this call nor this process."""
     stdout, stderr = Capture(), Capture()
-    with (
-        selectors.DefaultSelector() as pipes,
-        subprocess.Popen(
-            arguments,
-            cwd=directory,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        ) as process,
-    ):
-        try:
-            assert process.stdout and process.stderr
-            pipes.register(process.stdout, selectors.EVENT_READ, stdout)
-            pipes.register(process.stderr, selectors.EVENT_READ, stderr)
+    with selectors.DefaultSelector() as pipes, ExitStack() as streams:
+        with _started(arguments, directory) as process:
+            started = time.monotonic()
+            for stream, capture in ((process.stdout, stdout), (process.stderr, stderr)):
+                assert stream
+                pipes.register(streams.enter_context(stream), selectors.EVENT_READ, capture)
             breach, cpu_seconds = _supervise(process, pipes, limits, started)
-        finally:
-            _end_all(process)
         seconds = time.monotonic() - started
         # Bounded, as a daemon that the program left behind may hold a pipe and go on writing.
         for _ in range(64):
@@ -135,32 +132,35 @@ def _read(pipes: selectors.BaseSelector, patience: float) -> bool:
     return bool(ready)
 
 
-def _family(leader: int) -> set[psutil.Process]:
-    """The processes of the leader's session, and its descendants that left the session."""
-    family: set[psutil.Process] = set()
-    for pid in psutil.pids():
-        with suppress(OSError, psutil.Error):
-            if os.getsid(pid) == leader:
-                family.add(psutil.Process(pid))
-    with suppress(psutil.Error):
-        family.update(psutil.Process(leader).children(recursive=True))
-    return family
-
-
 def _usage(leader: int) -> tuple[float, float]:
     cpu_seconds = megabytes = 0.0
-    for member in _family(leader):
-        with suppress(psutil.Error):
+    for member in family.members([leader]):
+        with suppress(psutil.Error):  # it has just ended
             cpu_seconds += sum(member.cpu_times()[:4])
             megabytes += member.memory_info().rss / 2**20
     return cpu_seconds, megabytes
 
 
-def _end_all(process: subprocess.Popen[bytes]) -> None:
-    family = _family(process.pid) if process.returncode is None else ()
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)
-    for member in family:
-        with suppress(psutil.Error):
-            member.kill()
-    process.wait()
+@contextmanager
+def _started(arguments: Sequence[str], directory: str | None) -> Iterator[subprocess.Popen[bytes]]:
+    guardian, run = family.guardian(), str(next(_runs))
+    mark, process = family.Mark(guardian.name, run), None
+    try:
+        process = subprocess.Popen(
+            arguments,
+            cwd=directory,
+            env={**os.environ, mark.name: run},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+        guardian.tell(process.pid, running=True)
+        yield process
+    finally:
+        # A run that ended by itself may leave a daemon for the next. The guardian ends those.
+        finished = process is not None and process.returncode is not None
+        family.end([process.pid] if process else [], None if finished else mark)
+        if process:
+            process.wait()
+            guardian.tell(process.pid, running=False)

@@ -1,10 +1,8 @@
 """A program as a source of costs: its command, its limits, and how its answer is read."""
 
 import hashlib
-import json
 import math
 import os
-import re
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -13,15 +11,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from simho_metaheuristics.adapters.output.advice import advice
+from simho_metaheuristics.adapters.output.numerals import Decimal
+from simho_metaheuristics.adapters.output.outcomes import DoubtError, NoCostError, TimedOutError
+from simho_metaheuristics.adapters.output.reader import Reader
 from simho_metaheuristics.adapters.process import Completed, Limits, execute
 from simho_metaheuristics.adapters.templates import Template
-from simho_metaheuristics.core.errors import SettingError, require
+from simho_metaheuristics.adapters.terminal import plain
+from simho_metaheuristics.core.costs import Printed
+from simho_metaheuristics.core.errors import UnclearOutputError, require
 
-NUMBER = re.compile(
-    r"(?<![\w.])[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[ed][-+]?\d+)?|(?:inf(?:inity)?|nan)\b)", re.I
-)
+MAX_LINE = 160
 SCRIPTS = (".py", ".sh", ".bash", ".r", ".jl", ".rb", ".pl", ".js", ".jar", ".m", ".lua", ".awk")
-COSTS = "last, time, json:KEY, or a regular expression with one group round the number"
 
 
 class ProgramError(RuntimeError):
@@ -32,17 +33,28 @@ class ProgramError(RuntimeError):
         self.execution = execution
 
 
+class ReportedTimeoutError(ProgramError):
+    """The program itself says that it ran out of time."""
+
+
 @dataclass(frozen=True)
 class Program:
     command: str | Sequence[Any]
-    cost: str = "last"
-    """`last` number of stdout, CPU `time`, `json:KEY` (dots go deeper), or a pattern."""
+    cost: str = "auto"
+    """`auto`, `last` number of stdout, CPU `time`, `json:KEY` (dots go deeper), or a pattern."""
     exit_codes: Sequence[int] = (0,)
     timeout: float | None = None
     """Seconds of wall time."""
     memory: float | None = None
     """Megabytes."""
     directory: str | None = None
+    decimal: Decimal = None
+    constraints: int = 0
+    """How many values it prints after the cost."""
+    timed: bool = False
+    """Whether the cost is a run time."""
+    group: str = "program"
+    """Under which key the user finds these settings."""
 
     def __post_init__(self) -> None:
         for key in ("timeout", "memory"):
@@ -52,12 +64,7 @@ class Program:
         codes = self.exit_codes
         listed = isinstance(codes, list | tuple) and codes and all(type(c) is int for c in codes)
         require(listed, "exit_codes", codes, "a list of whole numbers, such as [0] or [10,20]")
-        require(isinstance(self.cost, str), "cost", self.cost, COSTS)
-        if self.cost not in ("last", "time") and not self.cost.startswith("json:"):
-            try:
-                require(re.compile(self.cost).groups == 1, "cost", self.cost, COSTS)
-            except (re.error, RecursionError, OverflowError) as error:
-                raise SettingError("cost", self.cost, f"{COSTS} ({error})") from None
+        assert self._reader  # which checks its own settings
         folder = self.directory
         require(folder is None or Path(str(folder)).is_dir(), "directory", folder, "a folder")
         wanted = "a program on the PATH, or the path of an executable file (such as ./solver)"
@@ -80,8 +87,10 @@ class Program:
                         digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
 
-    def __call__(self, values: Mapping[str, Any]) -> float:
-        return self.read(self.run(self.template.fill(values)))
+    def __call__(self, values: Mapping[str, Any]) -> Printed | list[float]:
+        """The cost, in a list with the constraints if there are any."""
+        cost, constraints = self.read(self.run(self.template.fill(values)))
+        return [cost, *constraints] if constraints else cost
 
     def run(
         self,
@@ -107,37 +116,26 @@ class Program:
             cause = f"exit code {execution.code}, while exit_codes={list(self.exit_codes)}"
             raise ProgramError(cause, execution)
 
-    def read(self, execution: Completed) -> float:
-        """The finite cost of a run, or `ProgramError`."""
+    def read(self, execution: Completed) -> tuple[Printed, list[float]]:
+        """The finite cost of a run and its constraints; or `ProgramError`, if the run failed."""
         self.verify(execution)
-        if self.cost == "time":
-            return execution.cpu_seconds
-        if self.cost == "last":
-            found = NUMBER.findall(execution.stdout)
-        elif self.cost.startswith("json:"):
-            found = _json_values(execution.stdout, self.cost.removeprefix("json:"))
-        else:
-            pattern = re.compile(self.cost, re.MULTILINE)
-            found = pattern.findall(execution.stdout) or pattern.findall(execution.stderr)
-        with suppress(IndexError, ValueError):
-            if math.isfinite(cost := float(str(found[-1]).lower().replace("d", "e"))):
-                return cost
-        raise ProgramError(f"the output has no finite cost (cost={self.cost})", execution)
+        try:
+            (cost, *constraints), line = self._reader.read(execution)
+        except NoCostError as error:
+            kind = ReportedTimeoutError if isinstance(error, TimedOutError) else ProgramError
+            raise kind(str(error), execution) from None
+        except DoubtError as doubt:
+            texts = plain(execution.stdout), plain(execution.stderr)
+            lines = advice(texts, self._reader.count, self.decimal, self.group)
+            cause = f"cannot tell the program's cost under {self.group}.cost={self.cost}: {doubt}"
+            raise UnclearOutputError("\n".join([cause, execution.transcript(), *lines])) from None
+        return Printed(cost, " ".join(line.split())[:MAX_LINE]), constraints
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.cost, self.decimal, 1 + self.constraints, self.timed)
 
     @cached_property
     def _executable(self) -> str | None:
         name = self.template.words[0].replace("{{", "{").replace("}}", "}")
         return shutil.which(Path(self.directory or ".", name).absolute() if "/" in name else name)
-
-
-def _json_values(text: str, key: str) -> list[Any]:
-    """The key's value in each JSON object that opens as the first brace of a line."""
-    values, decoder, end = [], json.JSONDecoder(), 0
-    for opening in list(re.finditer(r'^[^{\n]*(?=\{\s*")', text, re.MULTILINE))[-200:]:
-        if opening.end() >= end:
-            with suppress(ValueError, LookupError, TypeError, RecursionError):
-                value, end = decoder.raw_decode(text, opening.end())
-                for part in [key] if key in value else key.split("."):
-                    value = value[int(part) if isinstance(value, list) else part]
-                values.append(value)
-    return values

@@ -10,6 +10,7 @@ import numpy as np
 from simho_metaheuristics.core.errors import SettingError, require, unknown
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|(?<!\$)\{([\w.:@/-]+)\}")
+FLAG = re.compile(r"(?!--?$|-[\d.]+$)-[^={]*")
 SHELL_WORDS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1", "&"}
 
 
@@ -49,7 +50,7 @@ class Template:
         for before, word in zip(["", *self.words], self.words, strict=False):
             whole = PLACEHOLDER.fullmatch(word)
             if any(name and values.get(name) is None for name in PLACEHOLDER.findall(word)):
-                if whole and before.startswith("-") and not re.search("[={]", before):
+                if whole and FLAG.fullmatch(before):
                     arguments.pop()
             elif whole and whole[1] and isinstance(values[whole[1]], list | tuple | np.ndarray):
                 arguments.extend(map(as_word, values[whole[1]]))
@@ -58,8 +59,15 @@ class Template:
         return arguments
 
 
+def passed(params: Mapping[str, object]) -> dict[str, object]:
+    """Active parameters for `fill`, to which the choice None would look inactive."""
+    return {name: as_word(None) if value is None else value for name, value in params.items()}
+
+
 def as_word(value: Any) -> str:
     """Numbers exactly and with no exponent, booleans in lower case, lists with commas."""
+    if value is None:
+        return "null"
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
     if isinstance(value, float | np.floating):

@@ -29,6 +29,20 @@ class Failure(float):
         return Failure, (self.error,)
 
 
+class Printed(float):
+    """A cost that was read from a program's output."""
+
+    line: str
+
+    def __new__(cls, cost: float, line: str) -> Self:
+        printed = super().__new__(cls, cost)
+        printed.line = line
+        return printed
+
+    def __reduce__(self) -> tuple[type, tuple[float, str]]:
+        return Printed, (float(self), self.line)
+
+
 class Measured(float):
     """A cost that came with metrics."""
 
@@ -75,6 +89,10 @@ def metrics_of(cost: float) -> Metrics:
     return cost.metrics if isinstance(cost, Measured) else {}
 
 
+def line_of(cost: float) -> str | None:
+    return cost.line if isinstance(cost, Printed) else None
+
+
 def with_metrics(cost: float, metrics: Metrics) -> float:
     if isinstance(cost, Constrained):
         return Constrained(cost.objective, cost.constraints, metrics)
@@ -89,7 +107,7 @@ def error_of(cost: float) -> str:
 def findings_of(best: float) -> Findings:
     """What the value of the best cost does not tell."""
     if not isinstance(best, Constrained):
-        return Findings(metrics=metrics_of(best))
+        return Findings(metrics=metrics_of(best), line=line_of(best))
     return Findings(0, None, best.objective, list(best.constraints), best.metrics)
 
 

@@ -23,6 +23,10 @@ class SettingError(InputError):
         return SettingError(key, self.value, self.allowed)
 
 
+class UnclearOutputError(InputError):
+    """A program's cost is in doubt. That ends the study, as a guess would spoil its answer."""
+
+
 def require(holds: object, key: str, value: object, allowed: str) -> None:
     if not holds:
         raise SettingError(key, value, allowed)

@@ -49,6 +49,8 @@ class Findings(NamedTuple):
     """Why no other run can do better. It ends the search."""
     notes: Mapping[str, Any] = {}
     """JSON values that only the goal which started the run reads."""
+    line: str | None = None
+    """Of a program's output, from which a cost was read."""
 
 
 @runtime_checkable

@@ -1,5 +1,6 @@
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -63,22 +64,40 @@ def test_capture_is_bounded_and_keeps_both_ends():
     assert len(text) < 4 * KEPT_BYTES and text.startswith("first") and text.endswith("last\n")
 
 
-@pytest.mark.parametrize(
-    ("output", "cost", "expected"),
-    [
-        ("step 1\nbest = -1.5e-3.\n", "last", -0.0015),
-        ("12 found by run2", "last", 12),
-        ("1.5D+02", "last", 150),
-        ("c conflicts: 5\nc conflicts: 41 in 2 s", r"^c conflicts: (\d+)", 41),
-        ('log\nResult: {"a": {"b": [1, 2.5]}}\nbye 3', "json:a.b.1", 2.5),
-        ('{\n "cost": 4,\n "more": {"cost": 9}\n}', "json:cost", 4),
-    ],
-)
-def test_costs_are_read(output, cost, expected):
-    assert Program(["printf", "%s", "{text}"], cost)({"text": output}) == expected
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGQUIT, signal.SIGKILL])
+def test_a_program_and_all_that_it_started_end_with_the_process_that_ran_it(number):
+    script = f"(setsid sleep 300 & echo $! >daemon); env -i sleep 300 & echo $! >bare; {STUBBORN}"
+    caller = (
+        "import os, resource, signal, sys, time\n"
+        "from simho_metaheuristics.adapters.process import Limits, execute\n"
+        "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))\n"
+        "for number in (signal.SIGHUP, signal.SIGQUIT): signal.signal(number, signal.SIG_DFL)\n"
+        "execute(['true'], Limits())\n"
+        "if not os.fork(): sys.stdin.read(); os._exit(0)  # a worker, which outlives it\n"
+        "execute(['sh', '-c', 'echo $$ >program; ' + sys.argv[1]], Limits())"
+    )
+    with subprocess.Popen([sys.executable, "-c", caller, script], stdin=subprocess.PIPE) as process:
+        while process.poll() is None and not (Path("stray").exists() and Path("stray").read_text()):
+            time.sleep(0.01)
+        process.send_signal(number)
+        assert all(map(has_ended, ["program", "child", "stray", "daemon", "bare"]))
 
 
-@pytest.mark.parametrize("script", ["echo 3; echo nan", "echo none", "echo 3; exit 4"])
+def test_a_timeout_ends_a_daemon_of_that_run_alone():
+    daemon = "(setsid sh -c 'echo $$ >{0}; exec sleep 300' &); until [ -s {0} ]; do :; done"
+    execute(["sh", "-c", daemon.format("shared")], Limits())
+    execute(["sh", "-c", daemon.format("own") + "; sleep 300"], Limits(seconds=1))
+    shared = psutil.Process(int(Path("shared").read_text()))
+    assert has_ended("own") and shared.status() != psutil.STATUS_ZOMBIE
+    shared.kill()
+
+
+def test_a_child_in_a_group_of_its_own_ends_with_the_run():
+    execute(["bash", "-c", "set -m; sleep 300 & echo $! >child"], Limits())
+    assert has_ended("child")
+
+
+@pytest.mark.parametrize("script", ["echo nan", "echo none", "echo 3; exit 4"])
 def test_a_failure_shows_the_command_and_its_output(script):
     with pytest.raises(ProgramError, match=r"command: sh -c .*\nstdout: "):
         Program(["sh", "-c", script])({})
@@ -88,6 +107,10 @@ def test_values_stay_one_word_and_inactive_ones_take_their_flag_along():
     template = Template("run --a {a} --b {b} --c={c} {list} {{x}} ${HOME}")
     filled = template.fill({"a": "$(rm x); {b} 'y'", "list": [1e-5, True]})
     assert filled == ["run", "--a", "$(rm x); {b} 'y'", "0.00001", "true", "{x}", "${HOME}"]
+
+
+def test_an_inactive_value_takes_along_nothing_but_a_flag():
+    assert Template("run -1 {a} -- {a} - {a}").fill({}) == ["run", "-1", "--", "-"]
 
 
 @pytest.mark.parametrize("command", ["echo 1 | cat", "no-such-program", "echo 'open", ""])

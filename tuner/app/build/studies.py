@@ -70,7 +70,7 @@ class StudyJob(Generic[R]):
                 raise
             self.deliver(result)
             alarm, lines = accounts.mass_failure(journal.history, result.failed_evaluations), []
-            if alarm:
+            if alarm := alarm or accounts.sameness(journal.history):
                 result, lines = replace(result, notes=[alarm, *result.notes]), [alarm, ""]
             if self.spec.stored or not terminal.quiet:
                 lines += [*self.explain(result), "", *footer_lines(result, self._unit)]

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simho_metaheuristics.adapters.programs import Program, ProgramError
-from simho_metaheuristics.adapters.templates import Template
+from simho_metaheuristics.adapters.programs import Program, ProgramError, ReportedTimeoutError
+from simho_metaheuristics.adapters.templates import Template, passed
 from simho_metaheuristics.core.errors import InputError, SettingError, require
 from simho_metaheuristics.core.objectives import COST, Objectives
 from simho_metaheuristics.core.space import Params
@@ -57,17 +57,23 @@ class ProgramTarget(Target):
                 hung = timed and completed.cpu_seconds < cap
                 if math.isfinite(seconds := self.cutoff if hung else cap):
                     return Measurement(seconds, seconds=completed.cpu_seconds, stopped=True)
-            value = self.program.read(completed)
+            cost, _ = self.program.read(completed)
+        except ReportedTimeoutError as error:
+            if not math.isfinite(cap):
+                raise RunFailedError(f"timeout after {completed.seconds:.3g} s: {error}") from None
+            return Measurement(cap, seconds=completed.cpu_seconds, stopped=True)
         except ProgramError as error:
             raise RunFailedError(str(error)) from None
-        return Measurement(self.objectives.score(value), seconds=completed.cpu_seconds)
+        score = self.objectives.score(float(cost))
+        return Measurement(score, seconds=completed.cpu_seconds, line=cost.line or None)
 
     def _fill(self, params: Params, instance: Any, seed: Any, cutoff: Any) -> list[str]:
         """`{params}` stands for the parameters that have no placeholder of their own."""
-        rest = [(n, v) for n, v in params.items() if n not in self.program.template.names]
+        values = passed(params)
+        rest = [(n, v) for n, v in values.items() if n not in self.program.template.names]
         words = [word for n, v in rest for word in self.switch.fill({"name": n, "value": v})]
         own = {"params": words, "instance": instance, "seed": seed, "cutoff": cutoff}
-        return self.program.template.fill(own | params)
+        return self.program.template.fill(own | values)
 
 
 def load_program_target(
@@ -84,12 +90,17 @@ def load_program_target(
         template = Template(str(spec.target) if isinstance(spec.target, Path) else spec.target)
         unplaced = "params" not in template.names and parameters.keys() - template.names
         words = [*template.words, *(["{params}"] if unplaced else [])]
-        program = Program(words, spec.cost, codes, spec.timeout, spec.memory, spec.directory)
+        limits = spec.timeout, spec.memory
+        program = Program(
+            words, spec.cost, codes, *limits, spec.directory, spec.decimal, timed=bool(spec.runtime)
+        )
     except SettingError as error:
         if error.key == "command":
             raise SettingError("target", error.value, f"file.py:name, or {error.allowed}") from None
         raise error.under("program") from None
     template.check([*PLACEHOLDERS, *parameters])
+    for name in sorted(parameters.keys() & {"instance", "params"} & program.template.names):
+        raise SettingError("space", name, f"another name, as {{{name}}} has its own meaning")
     if ("instance" in template.names) != (spec.instances is not None):
         raise SettingError(
             "target", spec.target, "{instance} in it if, and only if, instances is set"
@@ -104,6 +115,7 @@ def load_program_target(
     name = Path(template.words[0]).name
     described = {
         "cost": spec.cost,
+        "decimal": spec.decimal,
         "exit_codes": spec.exit_codes,
         "timeout": spec.timeout,
         "memory": spec.memory,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
+from simho_metaheuristics.adapters.output.numerals import Decimal
 from tuner.core.spec import Key, SearchSpec
 from tuner.core.tasks import Aggregate
 
@@ -35,7 +36,8 @@ class TuneSpec(SearchSpec):
     capping: Annotated[bool | None, Key("runtime.capping")] = None
     slack: Annotated[float | None, Key("runtime.slack")] = None
 
-    cost: Annotated[Any, Key("program.cost")] = "last"
+    cost: Annotated[Any, Key("program.cost")] = "auto"
+    decimal: Annotated[Decimal, Key("program.decimal")] = None
     exit_codes: Annotated[Any, Key("program.exit_codes")] = (0,)
     timeout: Annotated[Any, Key("program.timeout")] = None
     memory: Annotated[Any, Key("program.memory")] = None

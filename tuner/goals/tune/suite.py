@@ -26,6 +26,7 @@ class Suite(TaskRun):
     rivals: Callable[[Task], Mapping[int, str]] = lambda _: {}
     rows: list[RunRow] = field(default_factory=list)
     error: str | None = None
+    line: str | None = None
 
     breakable = True
 
@@ -72,7 +73,7 @@ class Suite(TaskRun):
             row = row._replace(seconds=outcome.seconds)
             self.rows.append(row._replace(state="timeout" if late else "failed"))
             return
-        score, revised = outcome.score, outcome.revised
+        score, revised, self.line = outcome.score, outcome.revised, outcome.line
         state: RunState = "timeout" if outcome.stopped else "complete"
         if runtime:
             score, state = runtime.score(score, request.cap, outcome.stopped)
@@ -91,7 +92,7 @@ class Suite(TaskRun):
         return ()
 
     def findings(self) -> Findings:
-        return Findings(error=self.error)
+        return Findings(error=self.error, line=self.line)
 
     def checkpoint(self) -> Checkpoint:
         return {"runs": list(map(brief, self.rows)), "error": self.error}

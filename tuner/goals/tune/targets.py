@@ -44,6 +44,8 @@ class Measurement(NamedTuple):
     """New costs for its rivals, where costs are relative to the field."""
     metrics: Metrics = {}
     steps: Sequence[tuple[int, float]] = ()
+    line: str | None = None
+    """Of a program's output, from which the score was read."""
 
 
 class RunFailedError(Exception):

@@ -8,9 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from simho_metaheuristics.adapters.programs import NUMBER, Program, ProgramError
-from simho_metaheuristics.adapters.templates import as_word
+from simho_metaheuristics.adapters.output.numerals import Decimal
+from simho_metaheuristics.adapters.programs import Program, ProgramError
+from simho_metaheuristics.adapters.templates import as_word, passed
 from simho_metaheuristics.core.costs import Failure
+from simho_metaheuristics.core.domains import Box
 from simho_metaheuristics.core.errors import require
 from simho_metaheuristics.core.objectives import Objectives
 from simho_metaheuristics.core.protocols import Solution
@@ -29,26 +31,32 @@ def command_problem(
     maximize: bool = False,
     start: Any = None,
     constraints: int = 0,
-    cost: str = "last",
+    cost: str = "auto",
     exit_codes: Any = (0,),
     timeout: float | None = None,
     memory: float | None = None,
     directory: str | None = None,
+    decimal: Decimal = None,
 ) -> Blackbox:
-    program = Program(command, cost, exit_codes, timeout, memory, directory)
     domain = read_domain(bounds, permutation, bits, space, forbidden)
     require(constraints >= 0, "constraints", constraints, "how many values follow the cost")
-    require(cost == "last" or not constraints, "cost", cost, "last, as there are constraints")
+    program = Program(
+        command, cost, exit_codes, timeout, memory, directory, decimal, constraints, group="problem"
+    )
     words = program.template.words
     if not program.template.names:
         whole = "{params}" if isinstance(domain, Space) else "{x}"
         program = replace(program, command=[*words, whole])
     program.template.check(_placeholders(domain))
+    left_out = ", ".join(f"{{{name}}}" for name in _left_out(domain, program.template.names)[:10])
+    require(
+        not left_out, "command", command, f"{left_out} in it too, or the program never sees that"
+    )
     script = next((word for word in words[1:3] if Path(directory or ".", word).is_file()), words[0])
     return Blackbox(
         name=Path(script).stem,
         domain=domain,
-        objective=Simulator(program, constraints),
+        objective=Simulator(program),
         objectives=Objectives.parse(maximize=maximize),
         start=read_start(start, domain),
         reported=constraints,
@@ -59,12 +67,12 @@ def command_problem(
 @dataclass(frozen=True)
 class Simulator:
     program: Program
-    constraints: int
 
-    def __call__(self, x: Solution) -> Any:
+    def __call__(self, x: Solution) -> float | list[float]:
         plain = x if isinstance(x, Mapping) else x.tolist()
         if isinstance(plain, Mapping):
-            values = {"params": [f"--{name}={as_word(v)}" for name, v in plain.items()], **plain}
+            switches = [f"--{name}={as_word(value)}" for name, value in plain.items()]
+            values = {"params": switches} | passed(plain)
         else:
             values = {"x": plain} | {f"x{axis}": value for axis, value in enumerate(plain)}
         if "file" not in self.program.template.names or "file" in values:
@@ -74,21 +82,29 @@ class Simulator:
             path.write_text(json.dumps(plain), "utf-8")
             return self._run(values | {"file": str(path)})
 
-    def _run(self, values: Mapping[str, Any]) -> Any:
-        program, count = self.program, 1 + self.constraints
+    def _run(self, values: Mapping[str, object]) -> float | list[float]:
         try:
-            if not self.constraints:
-                return program(values)
-            execution = program.run(program.template.fill(values))
-            program.verify(execution)
-            if len(found := NUMBER.findall(execution.stdout)[-count:]) < count:
-                raise ProgramError(f"the output has fewer than {count} numbers", execution)
+            return self.program(values)
         except ProgramError as error:
             return Failure(str(error))
-        return [float(number.lower().replace("d", "e")) for number in found]
 
 
 def _placeholders(domain: Variables) -> list[str]:
     if isinstance(domain, Space):
         return ["params", "file", *domain.parameters]
     return ["x", "file", *(f"x{axis}" for axis in range(domain.size))]
+
+
+def _left_out(domain: Variables, placed: set[str]) -> list[str]:
+    """What would be searched in vain. One that is fixed, or only governs others, is not."""
+    if isinstance(domain, Space):
+        parents = {name for each in domain.parameters.values() for name in each.parents}
+        varied = [n for n, each in domain.parameters.items() if each.count > 1 and n not in parents]
+        whole = {"params", "file"} - domain.parameters.keys()
+    else:
+        fixed = domain.low == domain.high if isinstance(domain, Box) else [False] * domain.size
+        varied, whole = (
+            [f"x{axis}" for axis in range(domain.size) if not fixed[axis]],
+            {"x", "file"},
+        )
+    return [] if whole & placed else [name for name in varied if name not in placed]

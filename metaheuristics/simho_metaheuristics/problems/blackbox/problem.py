@@ -9,7 +9,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from simho_metaheuristics.adapters.functions import user_traceback
-from simho_metaheuristics.core.costs import Constrained, Failure, Measured
+from simho_metaheuristics.core.costs import Constrained, Failure, Measured, Printed
+from simho_metaheuristics.core.errors import UnclearOutputError
 from simho_metaheuristics.core.info import ProblemInfo
 from simho_metaheuristics.core.objectives import Objectives
 from simho_metaheuristics.core.protocols import Metrics, Solution
@@ -69,7 +70,7 @@ class Blackbox:
         return replace(info, costs=shared.costs, parallel=shared.size, width=shared.width)
 
     def cost(self, x: Solution) -> float:
-        """Never raises. The user's code gets copies, which it is free to change."""
+        """A failure is returned. The user's code gets copies, which it is free to change."""
         if self.evaluators:
             return self.evaluators.cost(x)
         metrics: Metrics = {}
@@ -82,11 +83,15 @@ class Blackbox:
             if self.constraints or self.reported:
                 return self._constrained(x, _values(answer, 1 + self.reported), metrics)
             cost = float(answer if isinstance(answer, float) else _values(answer, 1)[0])
+        except UnclearOutputError:
+            raise
         except (Exception, SystemExit) as error:
             return Failure(user_traceback(error)[-MAX_ERROR:])
         if not math.isfinite(cost):
             return Failure(f"{self.name} gave {cost}")
         score = self.objectives.score(cost)
+        if type(answer) is Printed:
+            return Printed(score, answer.line)
         return Measured(score, metrics) if metrics else score
 
     def _constrained(self, x: Solution, values: list[float], metrics: Metrics) -> float:
