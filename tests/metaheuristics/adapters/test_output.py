@@ -43,6 +43,7 @@ def offered(stdout, **settings):
         ("1\u202f234.5", 1234.5),
         ("cost= 0.5", 0.5),
         ("cost:-0.5", -0.5),
+        ("Best cost -0.5", -0.5),
         ("Loading berlin52.tsp\ntour length = 7542\nDone.", 7542),
         ("L2 error: 1e-05", 1e-5),
         ("top-1 accuracy: 0.9", 0.9),

@@ -60,10 +60,12 @@ class ProgramTarget(Target):
             cost, _ = self.program.read(completed)
         except ReportedTimeoutError as error:
             if not math.isfinite(cap):
-                raise RunFailedError(f"timeout after {completed.seconds:.3g} s: {error}") from None
+                cause = f"timeout after {completed.seconds:.3g} s: {error}"
+                raise RunFailedError(cause, completed.cpu_seconds) from None
             return Measurement(cap, seconds=completed.cpu_seconds, stopped=True)
         except ProgramError as error:
-            raise RunFailedError(str(error)) from None
+            seconds = error.execution.cpu_seconds if error.execution else 0.0
+            raise RunFailedError(str(error), seconds) from None
         score = self.objectives.score(float(cost))
         return Measurement(score, seconds=completed.cpu_seconds, line=cost.line or None)
 

@@ -22,7 +22,9 @@ SUCCEEDED = re.compile(
     r"succe\w+|ok|done|complete\w*|finished|solved|converged|optim\w+|feasible|(un)?sat\w*|0", re.I
 )
 PUNCTUATION = re.compile(r"[\s,;|()\[\]{}]*")
-LABEL = re.compile(r"(.*[^\W\d].*)[:=][\s(\[]*")
+LABEL = re.compile(
+    r"(.*[^\W\d].*(?=[:=])|\s*(?:\w+ )?(?:cost|loss|objective)(?=\s))[:=]?[\s(\[]*", re.IGNORECASE
+)
 NAMES = re.compile(r"^\[1\] |(?<=[^\W\d_])[-@]\d+(?=[^.\d].*[:=]|[:=])|\bnp\.float\d\d(?=\()")
 """R's index before a value, the digits of a label such as `top-1`, and NumPy's type."""
 
@@ -77,7 +79,7 @@ def _of_object(fields: dict[str, objects.Json], count: int, decimal: Decimal) ->
     cost = [value for key, value in flat if key.lower() == "cost"]
     rest = [pair for pair in flat if pair[0].lower() != "cost" and type(pair[1]) not in (str, bool)]
     if not cost:
-        texts = [(k, v) for k, v in flat if isinstance(v, str) and _has_number(v)]
+        texts = [pair for pair in flat if isinstance(pair[1], str) and _has_number(pair[1])]
         if len(rest := rest or texts) > count or any(NEVER_A_COST.search(k) for k, _ in rest):
             raise DoubtError("the JSON object has no key `cost`, and other numbers")
         if not rest:
