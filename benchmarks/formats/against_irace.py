@@ -131,7 +131,7 @@ def main(parts: list[str]) -> int:
             counts[found if found == set_up.expected else "unexpected"] += 1
             print(f"{name:40} {found}", flush=True)
             if found != set_up.expected:
-                print(f"  UNEXPECTED. {Path(out, 'error').read_text()[-600:]}")
+                print(f"  UNEXPECTED. {Path(out, 'error').read_text()[:600]}")
     print(f"Keys in no set-up: {unused_keys()}\n{dict(counts)}")
     return int(counts["unexpected"] > 0)
 

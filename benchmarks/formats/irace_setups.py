@@ -14,11 +14,12 @@ for X; do :; done
 X = 'x "--x " r (0, 1)\n'
 LIST = 'trainInstancesFile = "list.txt"\n'
 RUNS = "maxExperiments = 60\n"
-TIMED = "maxTime = 900\nboundMax = 10\n"
+TIMED = "maxTime = 2000\nboundMax = 10\n"  # on a smaller budget, irace lowers the bound
 TYPES = """
 algo   "--"        c      (sa, "tabu long", "")
 flag   "--flag="   c      (TRUE, FALSE)
-level  "-l "       o      (low, mid, high)  | flag == TRUE
+level  "-l "       c      (low, mid, high)  | flag == TRUE
+effort "-e "       o      (1, 2, 10)
 size   "--size "   i,log  (2, 200000)
 k      "-k"        i      (1, "min(size, 8)") | algo == c("sa")
 tiny   "--tiny "   r,log  (0.000001, 0.01)  | !(level %in% c("low", "mid")) & size > 4
@@ -97,7 +98,10 @@ OUTPUTS = {
     "a time of 0": SetUp(runner="echo $X 0", expected="we go on"),
     "aclib": SetUp(LIST + RUNS + ACLIB, SUCCESS),
     "aclib: types": SetUp(
-        LIST + RUNS + ACLIB + 'targetCmdline = "{seed} {instance} {targetRunnerArgs}"',
+        LIST
+        + "maxExperiments = 120\n"
+        + ACLIB
+        + 'targetCmdline = "{seed} {instance} {targetRunnerArgs}"',
         SUCCESS,
         {"parameters.txt": 'm "m" c (a, b)\nn "n" i (1, 9) | m == "a"\nx "x" r,log (1e-7, 1)'},
     ),
@@ -118,11 +122,14 @@ OUTPUTS = {
     "aclib: no cost": SetUp(
         LIST + RUNS + ACLIB, aclib('"status": "SUCCESS", "runtime": 1'), expected="both stop"
     ),
-    "evaluator": SetUp(LIST + RUNS + JUDGED, KEEP, {"judge": JUDGE}),
+    "evaluator": SetUp(LIST + RUNS + JUDGED, KEEP + "; echo 1", {"judge": JUDGE}),
+    # The guide allows these two, and irace 4.4.1 stops at them.
     "evaluator: the runner's time": SetUp(
-        LIST + "maxTime = 300\n" + JUDGED, KEEP + "; echo 3", {"judge": JUDGE}
+        LIST + "maxTime = 300\n" + JUDGED, KEEP + "; echo 3", {"judge": JUDGE}, expected="we go on"
     ),
-    "evaluator: its own time": SetUp(LIST + RUNS + JUDGED, KEEP, {"judge": JUDGE + "; echo 3"}),
+    "evaluator: a silent runner": SetUp(
+        LIST + RUNS + JUDGED, KEEP, {"judge": JUDGE + "; echo 3"}, expected="we go on"
+    ),
 }
 PATHS = {
     "a scenario in a subfolder": SetUp(LIST + RUNS + NAMED, folder="tuning"),
@@ -215,9 +222,10 @@ KEYS = {
         "mu = 6\nelitistNewInstances = 2\nelitistLimit = 1\npostselection = 0"
     ),
     "the iterations": keyed(
-        "nbIterations = 2\nnbExperimentsPerIteration = 50\nnbConfigurations = 5\nelitist = 0\n"
+        "nbIterations = 2\nnbExperimentsPerIteration = 50\nnbConfigurations = 5\n"
         "minNbSurvival = 2\nsoftRestart = 0\nsoftRestartThreshold = 0.1"
     ),
+    "not elitist": keyed("elitist = 0"),
     "running": keyed(
         "parallel = 1\nloadBalancing = 0\nmpi = 0\nbatchmode = 0\nquiet = 1\ndebugLevel = 1\n"
         'logFile = "log.Rdata"\nrecoveryFile = ""\ntargetRunnerData = 3\n.own <- 1\n'

@@ -52,7 +52,7 @@ def read_yaml(path: Path) -> Tree:
         raise InputError(f"{place}: {getattr(error, 'problem', None) or error}") from None
     if not isinstance(tree, dict | None):
         raise InputError(f"{path}: expected lines of the form 'key: value'")
-    _check_size(tree, path)
+    check_size(tree, path)
     return tree or {}
 
 
@@ -60,7 +60,7 @@ read_packaged = cache(read_yaml)
 """Its trees are shared, and must not be changed."""
 
 
-def _check_size(tree: Any, path: Path) -> None:
+def check_size(tree: Any, path: Path) -> None:
     """Aliases let a small file stand for an enormous or endless tree."""
     level, count = [tree], 0
     for _ in range(MAX_DEPTH):

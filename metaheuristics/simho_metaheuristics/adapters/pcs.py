@@ -2,34 +2,40 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from simho_metaheuristics.adapters.clauses import Parameters, chosen, known, place
 from simho_metaheuristics.adapters.lines import as_number, content_lines, located
-from simho_metaheuristics.core.errors import InputError, SettingError, require, unknown
+from simho_metaheuristics.adapters.pcs_expressions import translate
+from simho_metaheuristics.core.errors import InputError, SettingError, require
 from simho_metaheuristics.core.parameters import Parameter
 from simho_metaheuristics.core.space import Space
 
 NAME = r"[^\s{}\[\]|,=<>!&`]++"
 CHOICES = re.compile(rf"({NAME})\s*+(categorical|ordinal)?\s*+\{{([^{{}}]*)\}}\s*\[([^\]]*)\]")
 RANGE = re.compile(
-    rf"({NAME})\s*+(real|integer)?\s*+\[([^\],]*),([^\],]*)\]\s*\[([^\]]*)\]\s*(log|il|li|i|l)?"
+    rf"({NAME})\s*+(real|integer)?\s*+\[([^\],]*),([^\],]*)\]\s*\[([^\]]*)\]\s*(log|i\s*l|l\s*i|i|l)?"
 )
 CONDITION = re.compile(rf"({NAME})\s*\|(.*)")
 CLAUSE = re.compile(rf"({NAME})\s*+(?:in\s*\{{([^{{}}]*)\}}|(==|!=|<=|>=|<|>)\s*(\S+))")
+PAIR = re.compile(rf"({NAME})\s*+==?\s*+([^=]*)")
+IRACE = re.compile(r'[\w.]++\s*+"[^"]*"\s*+[cior][\s,(]|\[(forbidden|global)\]|.*%in%', re.I)
 HEADING = re.compile(r"(conditionals|forbidden)\s*:", re.I)
 FORMS = "expected `name {a,b} [a]`, `name [0,1] [0.5]`, `child | parent in {a}` or `{p=a, q=b}`"
-
-Parameters = Mapping[str, Parameter]
 
 
 def read_pcs(path: Path) -> Space:
     parameters: dict[str, Parameter] = {}
     rules = []
-    for number, line in content_lines(path):
+    for number, written in content_lines(path):
+        line = re.sub("[\"']", "", written).strip()  # as ConfigSpace reads it
         with located(path, number):
+            if IRACE.match(written):
+                raise InputError(
+                    f"{written!r:.80}: this is irace's syntax, not PCS; "
+                    "irace's parameter file is read under another ending, such as .txt"
+                )
             if line.startswith("{") or CONDITION.match(line):
                 rules.append((number, line))
             elif not HEADING.fullmatch(line):
@@ -42,7 +48,7 @@ def read_pcs(path: Path) -> Space:
             if line.startswith("{"):
                 forbidden.append(_forbidden(line, parameters))
             elif match := CONDITION.fullmatch(line):
-                _known(match[1], parameters)
+                known(match[1], parameters)
                 conditions[match[1]].append(_condition(match[2], parameters))
     with located(path):
         if not parameters:
@@ -77,36 +83,39 @@ def _clause(text: str, parameters: Parameters) -> str:
     if not (match := CLAUSE.fullmatch(text)):
         raise InputError(f"{text!r:.80}: expected `parent in {{a,b}}`, or one of == != < >")
     name, listed, relation, value = match.groups()
-    parent = _known(name, parameters)
+    parent = known(name, parameters)
     if listed is not None:
         return f"`{name}` in {[_value(name, parent, item) for item in _items(listed)]}"
     value = _value(name, parent, value)
     if relation in ("==", "!=") or parent.numeric:
         return f"`{name}` {relation} {value!r}"
-    require(parent.type == "ordinal", name, text, "==, != or in, as it is categorical")
-    place, inclusive = parent.choices.index(value), "=" in relation
-    before, after = parent.choices[: place + inclusive], parent.choices[place + 1 - inclusive :]
-    return f"`{name}` in {list(before if '<' in relation else after)}"
+    return f"`{name}` in {chosen(name, parent, relation, value)}"
 
 
 def _forbidden(line: str, parameters: Parameters) -> str:
-    pairs = [[side.strip() for side in re.split("==?", item)] for item in _items(line[1:-1])]
-    if not line.endswith("}") or any(len(pair) != 2 for pair in pairs):
+    if not line.endswith("}"):
         raise InputError(f"{line!r:.80}: expected `{{name=value, name=value}}`")
-    return " and ".join(f"`{n}` == {_value(n, _known(n, parameters), v)!r}" for n, v in pairs)
+    items = _items(line[1:-1])
+    return " and ".join(_pair(item, parameters) or translate(item, parameters) for item in items)
 
 
-def _known(name: str, parameters: Parameters) -> Parameter:
-    if name not in parameters:
-        raise unknown("parameter", name, parameters)
-    return parameters[name]
+def _pair(text: str, parameters: Parameters) -> str | None:
+    """None if it is an expression, as `a == b + 1` is."""
+    if not (match := PAIR.fullmatch(text)):
+        return None
+    name, value = match.groups()
+    if "==" in text:
+        parameter = parameters.get(name)
+        numeric = parameter and parameter.numeric and as_number(value) is not None
+        if not (numeric or (parameter and value in parameter.choices)):
+            return None
+    return f"`{name}` == {_value(name, known(name, parameters), value)!r}"
 
 
-def _value(name: str, parameter: Parameter, text: str) -> Any:
+def _value(name: str, parameter: Parameter, text: str) -> object:
     if parameter.numeric:
         return _number(text, whole=False)
-    require(text in parameter.choices, name, text, f"one of {list(parameter.choices)}")
-    return text
+    return parameter.choices[place(name, parameter, text)]
 
 
 def _number(text: str, whole: bool) -> float:

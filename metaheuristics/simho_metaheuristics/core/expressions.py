@@ -49,6 +49,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "trunc": math.trunc,
     "sqrt": math.sqrt,
     "log": math.log,
+    **{f.__name__: f for f in (math.exp, math.log2, math.log10, math.cbrt, math.fmod)},
+    **{f.__name__: f for f in (math.sin, math.cos, math.tan, math.asin, math.acos, math.atan)},
+    **{f.__name__: f for f in (math.sinh, math.cosh, math.tanh)},
     "number": float,
 }
 

@@ -30,6 +30,7 @@ level ordinal {low, mid, high} [mid]
 x real [0.1, 9] [1] log
 x | level >= mid && mode == a || @1:n > 50
 {mode=b-2, level=low}
+{ x^2 > 80 && level != high }
 """
 SCENARIO = 'maxTime <- 2 * 3600 # two hours\n.mine = 1; instanceDir = "a #b"\ncapping = FALSE\n'
 
@@ -101,6 +102,39 @@ def test_a_pcs_space_keeps_its_rules():
         assert (p["mode"], p["level"]) != ("b-2", "low")
 
 
+LEVELS = ["low", "mid", "high"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "forbids"),
+    [
+        ("a > b", lambda a, b, **_: a > b),
+        ("a == b", lambda a, b, **_: a == b),
+        ("a==b+1", lambda a, b, **_: a == b + 1),
+        ("a^2 + 2*b <= 3 || b == 2", lambda a, b, **_: a**2 + 2 * b <= 3 or b == 2),
+        ("a % 2 == -1", lambda a, **_: a in (-3, -1)),
+        ("(a - 1) && log10(b) > 0.4", lambda a, b, **_: a > 1 and b > 2),
+        ("abs(a) >= 2, lambda = low", lambda a, level, **_: abs(a) >= 2 and level == 0),
+        ("lambda > low && mode != on", lambda level, mode, **_: level > 0 and mode != "on"),
+        ("mid >= lambda", lambda level, **_: level <= 1),
+        ("lambda < other", lambda level, other, **_: level < LEVELS.index(other)),
+        (
+            "mode == 2 && size * b > 20",
+            lambda mode, size, b, **_: mode == "2" and int(size) * b > 20,
+        ),
+    ],
+)
+def test_smac2s_forbidden_expressions(rule, forbids):
+    text = (
+        "a integer [-3, 3] [0]\nb integer [1, 3] [1]\nmode categorical {'on', 2} ['on']\n"
+        "lambda ordinal {low, mid, high} [mid]\nother ordinal {low, mid, high} [low]\n"
+        "size ordinal {4, 16} [4]\n"
+    )
+    free, ruled = (read_pcs(written(text + more)) for more in ("", f"{{ {rule} }}"))
+    for params in free.configurations():
+        assert ruled.allows(params) != forbids(level=LEVELS.index(params["lambda"]), **params)
+
+
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
@@ -141,6 +175,13 @@ def test_scenario_literals_and_old_names():
         (read_pcs, "a {x, y} [x]\na | b in {1}", "line 2: unknown parameter 'b'"),
         (read_parameters, 'a "" c (x, y)\nb "" c (z) | a == c("x", "y")', "use %in%"),
         (read_parameters, "a {x, y} [x]", "PCS syntax"),
+        (read_pcs, 'a "--a " r (0, 1)', "line 1: .* irace's syntax"),
+        (read_pcs, "a {x} [x]\nb {y} [y]\nb | a %in% c(x)", "line 3: .* irace's syntax"),
+        (read_pcs, "a {x, y} [x]\n{ a > x }", "as it is categorical"),
+        (read_pcs, "a {x, y} [x]\n{ a == z }", "one of"),
+        (read_pcs, "a [0, 1] [0]\n{ system(a) > 0 }", "unknown function 'system'"),
+        (read_pcs, "a [0, 1] [0]\n{ 0 < a < 1 }", "or an expression"),
+        (read_pcs, "a [0, 1] [0]\n{ " + "-" * 900 + "a }", "nested deeper"),
         (read_pcs, "a [0, 1] [2]", "line 1: default=2"),
         (lambda p: read_settings(p, {}), "maxExperiment = 5", "nearest is 'maxExperiments'"),
         (lambda p: read_settings(p, {}), "targetRunner <- function(x) {", "R code is not run"),

@@ -4,6 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from simho_metaheuristics.adapters.configspace import (
+    ConfigurationSpace,
+    is_configspace,
+    parse_configspace,
+)
 from simho_metaheuristics.adapters.irace.parameters import read_parameters
 from simho_metaheuristics.adapters.lines import located
 from simho_metaheuristics.adapters.pcs import read_pcs
@@ -11,30 +16,42 @@ from simho_metaheuristics.core.errors import require, unknown
 from simho_metaheuristics.core.space import Space
 from tuner.core.scope import HeuristicSpec
 from tuner.core.tasks import Configuration
-from tuner.core.trees import read_yaml
+from tuner.core.trees import CONF, read_packaged, read_yaml
+from tuner.goals.tune.configspace_file import read_configspace
 from tuner.goals.tune.spec import TuneSpec
+
+OTHER_STUDY_KEYS = ("defaults", "hydra", "problem", "heuristic", "strategy", "sampler", "pruner")
 
 
 def read_space(path: str | Path) -> Space:
-    """A search space from a PCS file, a YAML or JSON file, or else irace's parameter file."""
+    """From a PCS file, our or ConfigSpace's YAML or JSON, or else irace's parameter file."""
     path = Path(path).expanduser()
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix == ".pcs":
         return read_pcs(path)
     if suffix not in (".yaml", ".yml", ".json"):
         return read_parameters(path).space
+    if space := read_configspace(path, is_json=suffix == ".json"):
+        return space
     tree = read_yaml(path)
     with located(path):
-        return (
-            Space.parse(tree["space"], tree.get("forbidden"))
-            if "space" in tree
-            else Space.parse(tree)
-        )
+        if "space" not in tree:
+            rules = tree.get("forbidden")
+            wanted = "the parameters under the key `space`, beside `forbidden`"
+            require(not isinstance(rules, list | str), "forbidden", rules, wanted)
+            return Space.parse(tree)
+        study_keys = read_packaged(CONF / "command" / "tune.yaml")
+        for key in sorted(map(str, tree.keys() - {*study_keys, *OTHER_STUDY_KEYS})):
+            raise unknown("key beside `space`", key, ["space", "forbidden"])
+        return Space.parse(tree["space"], tree.get("forbidden"))
 
 
 def load_space(spec: TuneSpec) -> Space:
     space, forbidden = spec.space, spec.forbidden
     space = read_space(space) if isinstance(space, str | Path) else space
+    space = space.to_serialized_dict() if isinstance(space, ConfigurationSpace) else space
+    if isinstance(space, Mapping) and is_configspace(space):
+        space = parse_configspace(space)
     if isinstance(space, Space):
         described, more = space.describe(), [forbidden] if isinstance(forbidden, str) else forbidden
         require(isinstance(more, list | tuple | None), "forbidden", more, "a list of expressions")
