@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
@@ -83,3 +84,27 @@ class Cluster:
         subprocess.run(
             command, cwd=self._folder, user=self._user, check=check, stdout=subprocess.DEVNULL
         )
+
+
+@contextmanager
+def pooled(url, connections):
+    """The URL of a PgBouncer on loopback, in transaction mode, before this database."""
+    server, port = parse_url(url), free_port()
+    place = {"host": server.host, "port": server.port, "user": server.username}
+    place |= {"password": server.password, "dbname": server.database}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        (settings := Path(folder, "pgbouncer.ini")).write_text(
+            f"[databases]\npooled = {' '.join(f'{k}={v}' for k, v in place.items() if v)}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = any\npool_mode = transaction\ndefault_pool_size = {connections}\n"
+        )
+        user = "nobody" if os.geteuid() == 0 else None
+        command = ["pgbouncer", settings]
+        with subprocess.Popen(command, user=user, stderr=subprocess.PIPE, text=True) as pooler:
+            try:
+                assert any("process up" in line for line in pooler.stderr)
+                threading.Thread(target=pooler.stderr.read, daemon=True).start()
+                yield f"postgresql://{server.username}@127.0.0.1:{port}/pooled"
+            finally:
+                pooler.kill()

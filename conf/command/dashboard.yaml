@@ -8,4 +8,4 @@ about:
 
 port: 8080           # 0 takes a free one
 host: 127.0.0.1      # 0.0.0.0 lets other machines in, with no login
-read_only: null      # default: true, unless host is loopback
+read_only: null      # default: true, unless host is 127.0.0.1

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
-from simho_storage.records import Lease, Ledger, Record, TrialChange
+from simho_storage.records import Enqueued, Lease, Ledger, Record, TrialChange
 
 T = TypeVar("T")
 
@@ -19,6 +19,14 @@ class Transaction(Protocol):
 
     def records(self, after: int) -> Iterable[Record]:
         """Those changed after this revision of the ledger."""
+
+    def enqueued(self) -> Sequence[Enqueued]: ...
+
+    def reject(self, enqueued: int, error: str) -> bool:
+        """Fail the trial with this key. False if it waits no longer."""
+
+    def number_trial(self, enqueued: int | None) -> int | None:
+        """For the next `insert`: a new trial's, or that of the one with this key if it waits."""
 
     def insert(self, record: Record, trial: TrialChange) -> None: ...
 
@@ -60,6 +68,9 @@ class Backend(Protocol):
 
     def transact(self, work: Callable[[Transaction], T], write: bool) -> T:
         """Run `work` atomically; writers take turns. It may run again after a lost connection."""
+
+    def check_parameters(self, parameters: Iterable[tuple[str, str]]) -> None:
+        """Refuse names, each with its distribution as JSON, that trials cannot hold here."""
 
     def disconnect(self) -> None:
         """A connection must not cross a fork. The next transaction opens a new one."""

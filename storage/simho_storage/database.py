@@ -4,29 +4,32 @@ import logging
 import math
 import time
 import uuid
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from sqlalchemy import URL, Connection, func, inspect, select
-from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import DBAPIError
 
-from simho_storage import engines, tables
+from simho_storage import engines, fitness, tables
 from simho_storage.backend import PATIENCE_SECONDS
 from simho_storage.errors import DuplicateError, StorageError, StorageRefusedError
+from simho_storage.failures import cause, explained, outlook
 from simho_storage.optuna import studies as optuna_studies
 from simho_storage.optuna.tables import study_attributes
 from simho_storage.processes import is_alive
 from simho_storage.records import Ledger
 from simho_storage.rows import put
 from simho_storage.sql import SqlBackend, SqlTransaction
+from simho_storage.sqlite_files import write_obstacle
 
 T = TypeVar("T")
 
 READ_FORMAT = select(func.max(tables.formats.c.version))
 QUIET_SECONDS = 5.0
 """An outage that is shorter is not worth a warning."""
+MAX_HANG_UPS = 5
+"""A server that is there again at once, and hangs up on the same work each time, refuses it."""
 
 
 class Database:
@@ -34,14 +37,19 @@ class Database:
         self._url, self._patience = check_url(url), patience
         self.dialect = self._url.get_backend_name()
         self.address = engines.without_password(self._url)
+        self._obstacle: Path | None = None
         if self.dialect == "sqlite":
             path = Path(str(self._url.database))
             if not (create or path.is_file()):
                 raise StorageRefusedError(f"storage.url={self.address}: {path} does not exist")
             self._url = self._url.set(database=str(path.absolute()))  # an objective may chdir
+            self._obstacle = write_obstacle(path)
+            if not path.exists():
+                self._refuse_read_only()
         self._engine = engines.connect(self._url)
         self._failing_since: float | None = None
-        with _explained(self.address, StorageRefusedError):
+        self._may_write = False
+        with explained(self.address, StorageRefusedError):
             self._version = self._prepare(create)
 
     def __enter__(self) -> Self:
@@ -92,7 +100,7 @@ class Database:
             SqlTransaction(backend, connection, Ledger(), 0.0).describe(description)
             return backend
 
-        self.migrate()
+        self.prepare_writing()
         try:
             return self.transact(work, write=True)
         except DuplicateError:
@@ -102,6 +110,15 @@ class Database:
                 f"study={name!r}: {self.address} takes this for the name of another study, as it "
                 "ignores case and accents; choose another name"
             ) from None
+
+    def prepare_writing(self) -> None:
+        """Before the first change to a study."""
+        if not self._may_write:
+            self._refuse_read_only()
+            if self.dialect != "sqlite":
+                self.transact(fitness.try_writing, write=True)
+            self.migrate()
+            self._may_write = True
 
     def migrate(self) -> None:
         """Bring all studies to the present format, in one transaction."""
@@ -127,19 +144,34 @@ class Database:
 
     def transact(self, work: Callable[[Connection], T], write: bool) -> T:
         """A reader sees one moment of the database. After a lost connection `work` runs again."""
-        pause = 0.02
-        with _explained(self.address, StorageError):
+        pause, hang_ups = 0.02, 0
+        with explained(self.address, StorageError):
             while True:
+                reached = False
                 try:
                     with self._engine.begin() as connection:
                         engines.begin(connection, write)
+                        reached = True
                         result = work(connection)
                     self._failing_since = None
                     return result
                 except DBAPIError as error:
-                    if not (engines.may_pass(error) and self._wait(pause, error)):
+                    hang_ups = hang_ups + 1 if reached and error.connection_invalidated else 0
+                    if hang_ups >= MAX_HANG_UPS:
+                        raise StorageRefusedError(
+                            f"the database {self.address} hangs up on the same statement each "
+                            f"time, as MySQL does on one above max_allowed_packet: {cause(error)}"
+                        ) from None
+                    if not (outlook(error) == "passing" and self._wait(pause, error)):
                         raise
                 pause = min(2 * pause, 1.0)
+
+    def _refuse_read_only(self) -> None:
+        if self._obstacle:
+            raise StorageRefusedError(
+                f"storage.url={self.address}: {self._obstacle} is read-only, so no study can be "
+                "started or continued there; choose another place, or copy the file to one"
+            )
 
     def _refuse_older_workers(self, name: str, study: SqlTransaction) -> None:
         """They look at the format only when they start."""
@@ -159,7 +191,7 @@ class Database:
             return False
         if waited <= QUIET_SECONDS < waited + pause:
             logging.getLogger(__name__).warning(
-                "Waiting up to %g s for %s: %s", self._patience, self.address, _cause(error)
+                "Waiting up to %g s for %s: %s", self._patience, self.address, cause(error)
             )
         try:
             time.sleep(pause)
@@ -173,11 +205,11 @@ class Database:
         version = self._format_version()
         if version is None and not create:
             raise StorageRefusedError(f"the database {self.address} holds no study")
-        if create and self.dialect == "sqlite":
+        if create and self.dialect == "sqlite" and not self._obstacle:
             engines.use_wal(self._engine)
         if version is None:
-            with engines.schema_lock(self._engine):
-                version = self._format_version() or self._create_tables()
+            self._refuse_read_only()
+            version = self._create_tables()
         if version > tables.FORMAT_VERSION:
             raise StorageRefusedError(
                 f"the database {self.address} has format {version}, and this simho-tuner reads "
@@ -195,16 +227,20 @@ class Database:
         from optuna.exceptions import StorageInternalError
         from optuna.storages import RDBStorage
 
-        try:
-            url = self._url.render_as_string(hide_password=False)
-            RDBStorage(url.replace("{", "{{").replace("}", "}}")).engine.dispose()
-        except (RuntimeError, StorageInternalError) as error:  # such as an older Optuna's schema
-            cause = _cause(error.__cause__ or error)
-            raise StorageRefusedError(f"the database {self.address} failed: {cause}") from None
-        tables.metadata.create_all(self._engine)
-        with self._engine.begin() as connection:
-            connection.execute(tables.formats.insert(), {"version": tables.FORMAT_VERSION})
-        return tables.FORMAT_VERSION
+        url = self._url.render_as_string(hide_password=False).replace("{", "{{").replace("}", "}}")
+        with engines.creating(self._engine) as arguments:
+            try:
+                engine = RDBStorage(url, arguments).engine
+            except (RuntimeError, StorageInternalError) as error:  # such as an older schema
+                why = cause(error.__cause__ or error)
+                raise StorageRefusedError(f"the database {self.address} failed: {why}") from None
+            with engine.begin() as connection:
+                tables.metadata.create_all(connection)
+                if (version := connection.scalar(READ_FORMAT)) is None:
+                    version = tables.FORMAT_VERSION
+                    connection.execute(tables.formats.insert(), {"version": version})
+            engine.dispose()
+        return int(version)
 
 
 def check_url(text: str, connect: bool = False) -> URL:
@@ -215,20 +251,7 @@ def check_url(text: str, connect: bool = False) -> URL:
         if not (folder := Path(str(url.database)).parent).is_dir():
             raise StorageRefusedError(f"storage.url={address}: {folder} does not exist")
     elif connect:
-        with _explained(address, StorageRefusedError), engines.first_connection(engine):
+        with explained(address, StorageRefusedError), engines.first_connection(engine):
             pass
     engine.dispose()
     return url
-
-
-@contextmanager
-def _explained(address: str, kind: type[StorageError]) -> Iterator[None]:
-    try:
-        yield
-    except (DBAPIError, OSError) as error:
-        kind = DuplicateError if isinstance(error, IntegrityError) else kind
-        raise kind(f"the database {address} failed: {_cause(error)}") from None
-
-
-def _cause(error: BaseException) -> str:
-    return str(getattr(error, "orig", error)).strip().partition("\n")[0]

@@ -1,16 +1,19 @@
 """Connecting to SQLite, PostgreSQL or MySQL."""
 
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.pool import NullPool, StaticPool
 
 from simho_storage.errors import StorageRefusedError
+from simho_storage.failures import outlook
+from simho_storage.sqlite_files import open_to_read, write_obstacle
 
 DRIVERS = {"sqlite": "pysqlite", "postgresql": "psycopg", "mysql": "pymysql", "mariadb": "pymysql"}
 EXTRAS = {"postgresql": "postgres", "mysql": "mysql", "mariadb": "mysql"}
@@ -19,13 +22,15 @@ SCHEMA_LOCK = 0x51_4D_40
 
 STALL_SECONDS = 60
 """After this long, a silent server counts as gone, and a frozen worker loses its locks."""
-POSTGRES_OPTIONS = {
+POSTGRES_OPTIONS: dict[str, int | None] = {
     "connect_timeout": 10,
     "keepalives_idle": 20,
     "keepalives_interval": 10,
     "tcp_user_timeout": 1000 * STALL_SECONDS,
 }
 MYSQL_OPTIONS = {"connect_timeout": 10, "read_timeout": 10 * STALL_SECONDS}
+MYSQL_STRICT = "SET sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES')"
+"""Otherwise a server may cut a long value short, and say nothing."""
 # Transactions begin by hand, as the driver would not take the write lock at the start.
 SQLITE_OPTIONS: dict[str, Any] = {"timeout": 10, "isolation_level": None}
 
@@ -60,11 +65,12 @@ def without_password(url: URL) -> str:
 def connect(url: URL) -> Engine:
     """An engine that has made no connection yet."""
     dialect = url.get_backend_name()
-    options = {"sqlite": SQLITE_OPTIONS, "postgresql": POSTGRES_OPTIONS}.get(dialect, MYSQL_OPTIONS)
-    arguments = {name: value for name, value in options.items() if name not in url.query}
+    if dialect == "sqlite" and write_obstacle(path := Path(str(url.database))):
+        timeout = SQLITE_OPTIONS["timeout"]
+        return create_engine(url, creator=lambda: open_to_read(path, timeout), poolclass=NullPool)
     isolation: dict[str, Any] = {} if dialect == "sqlite" else {"isolation_level": "READ COMMITTED"}
     try:
-        engine = create_engine(url, connect_args=arguments, **isolation)
+        engine = create_engine(url, connect_args=_options(url), **isolation)
     except (ImportError, ArgumentError):
         raise StorageRefusedError(
             f"storage.url needs the driver {url.drivername}: "
@@ -76,10 +82,9 @@ def connect(url: URL) -> Engine:
         cursor = connection.cursor()
         if dialect == "sqlite":
             cursor.execute("PRAGMA synchronous = NORMAL")
-        elif dialect == "postgresql":
-            cursor.execute(f"SET idle_in_transaction_session_timeout = '{STALL_SECONDS}s'")
-        else:  # a comment that only MariaDB executes
-            cursor.execute(f"/*M! SET idle_transaction_timeout = {STALL_SECONDS} */")
+        elif dialect != "postgresql":  # whose sessions a pooler may share out
+            cursor.execute(MYSQL_STRICT)
+            cursor.execute(f"/*M! SET idle_transaction_timeout = {STALL_SECONDS} */")  # MariaDB's
         connection.commit()
 
     return engine
@@ -97,14 +102,9 @@ def begin(connection: Connection, write: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
     elif not write:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-
-
-def may_pass(error: DBAPIError) -> bool:
-    """Whether trying again can help: the server is restarting, or the file is locked."""
-    if isinstance(error.orig, sqlite3.Error):
-        code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-        return code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL)
-    return error.connection_invalidated or isinstance(error, OperationalError)
+    elif connection.dialect.name == "postgresql":
+        limit = f"idle_in_transaction_session_timeout = '{STALL_SECONDS}s'"
+        connection.exec_driver_sql(f"SET LOCAL {limit}")
 
 
 def use_wal(engine: Engine) -> None:
@@ -116,28 +116,42 @@ def use_wal(engine: Engine) -> None:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             return
         except OperationalError as error:
-            if not may_pass(error) or time.monotonic() > deadline:
+            if outlook(error) != "passing" or time.monotonic() > deadline:
                 raise
             time.sleep(0.05)
 
 
 @contextmanager
-def schema_lock(engine: Engine) -> Iterator[None]:
-    """Keeps workers that start together from creating the same tables."""
+def creating(engine: Engine) -> Iterator[dict[str, Any]]:
+    """The arguments of an engine with which workers that start together take turns at DDL."""
+    arguments: dict[str, Any] = {}
     if engine.dialect.name == "sqlite":
         with FileLock(f"{engine.url.database}-lock"):
-            yield
-        return
-    postgres = engine.dialect.name == "postgresql"
-    take = f"pg_try_advisory_lock({SCHEMA_LOCK})" if postgres else f"get_lock('{SCHEMA_LOCK}', 1)"
-    with engine.connect() as connection:
-        try:
-            while not connection.scalar(text(f"SELECT {take}")):
-                time.sleep(0.05)
-            connection.commit()
-            yield
-        finally:
-            connection.invalidate()  # the lock ends with the session
+            yield arguments
+    elif engine.dialect.name == "postgresql":
+        # Behind a pooler a lock cannot outlast its transaction, and one connection may be all.
+        def lock(connection: Any, *_: object) -> None:
+            connection.cursor().execute(f"SELECT pg_advisory_xact_lock({SCHEMA_LOCK})")
+
+        arguments = {"poolclass": StaticPool, "pool_events": [(lock, "checkout")]}
+        yield arguments | {"connect_args": _options(engine.url)}
+    else:
+        with engine.connect() as connection:
+            try:
+                while not connection.scalar(text(f"SELECT get_lock('{SCHEMA_LOCK}', 1)")):
+                    time.sleep(0.05)
+                connection.commit()
+                yield arguments
+            finally:
+                connection.invalidate()  # the lock ends with the session
+
+
+def _options(url: URL) -> dict[str, Any]:
+    dialect = url.get_backend_name()
+    options = {"sqlite": SQLITE_OPTIONS, "postgresql": POSTGRES_OPTIONS}.get(dialect, MYSQL_OPTIONS)
+    if url.get_driver_name() == "psycopg":  # a pooler hands each transaction another session
+        options = {**options, "prepare_threshold": None}
+    return {name: value for name, value in options.items() if name not in url.query}
 
 
 def _has_separators(url: URL) -> bool:

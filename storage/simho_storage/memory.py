@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from simho_storage.backend import Transaction
-from simho_storage.records import Lease, Ledger, Record, TrialChange
+from simho_storage.records import Enqueued, Lease, Ledger, Record, TrialChange
 
 T = TypeVar("T")
 
@@ -29,6 +29,9 @@ class MemoryBackend:
         self.ledger.revision += write
         return work(self)
 
+    def check_parameters(self, parameters: Iterable[tuple[str, str]]) -> None:
+        """There are no trials to hold them."""
+
     def disconnect(self) -> None:
         """There is no connection."""
 
@@ -39,6 +42,15 @@ class MemoryBackend:
                 break
             changed.append(record)
         return changed
+
+    def enqueued(self) -> Sequence[Enqueued]:
+        return ()
+
+    def reject(self, enqueued: int, error: str) -> bool:
+        return False
+
+    def number_trial(self, enqueued: int | None) -> int | None:
+        return self.ledger.trials
 
     def update(self, record: Record, trial: TrialChange) -> None:
         self._records.pop(record.number, None)

@@ -27,6 +27,7 @@ class Ledger:
     revision: int = 0
     records: int = 0
     trials: int = 0
+    """Above the number of every trial that an attempt has."""
     attempts: int = 0
     spent: int = 0
     reserved: int = 0
@@ -63,6 +64,14 @@ class Record:
     started: float
     ended: float | None
     data: Mapping[str, Any]
+
+
+class Enqueued(NamedTuple):
+    """An Optuna trial that waits for a worker."""
+
+    key: int
+    number: int
+    params: Mapping[str, object]
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,15 @@ from typing import Any, Protocol, TypeVar
 
 from sqlalchemy import Connection, Select, bindparam, func, literal_column, select
 
-from simho_storage import format1, tables
+from simho_storage import fitness, format1, tables
 from simho_storage.backend import Transaction
 from simho_storage.errors import DeletedError
+from simho_storage.optuna import queue
 from simho_storage.optuna import rows as optuna_rows
 from simho_storage.optuna import studies as optuna_studies
 from simho_storage.optuna.tables import study_attributes, trials
 from simho_storage.payloads import encode, to_json
-from simho_storage.records import UNFINISHED, Lease, Ledger, Record, TrialChange
+from simho_storage.records import UNFINISHED, Enqueued, Lease, Ledger, Record, TrialChange
 from simho_storage.rows import put
 
 T = TypeVar("T")
@@ -77,7 +78,7 @@ class Transactor(Protocol):
 
     def transact(self, work: Callable[[Connection], T], write: bool) -> T: ...
 
-    def migrate(self) -> None: ...
+    def prepare_writing(self) -> None: ...
 
     def disconnect(self) -> None: ...
 
@@ -101,13 +102,16 @@ class SqlBackend:
             return result
 
         if write:
-            self.database.migrate()
+            self.database.prepare_writing()
         return self.database.transact(on, write)
 
     def begin(self, connection: Connection, write: bool) -> "SqlTransaction":
         """A writer holds off all others from here on."""
         now, ledger = self._read_ledger(connection, write)
         return SqlTransaction(self, connection, ledger, now)
+
+    def check_parameters(self, parameters: Iterable[tuple[str, str]]) -> None:
+        fitness.check_parameters(self.database.dialect, parameters)
 
     def disconnect(self) -> None:
         self.database.disconnect()
@@ -133,6 +137,8 @@ class SqlTransaction:
         self._connection, self._execute = connection, connection.execute
         self._uuid, self._study_id = backend.uuid, backend.study_id
         self._trial_ids = backend.trial_ids
+        self._taken: int | None = None
+        """The id of an enqueued trial, which needs no new row."""
 
     def records(self, after: int) -> Iterator[Record]:
         for (text,) in self._execute(READ_CHANGES, {"uuid": self._uuid, "after": after}):
@@ -141,11 +147,26 @@ class SqlTransaction:
                 stored["data"] = self._format1.attempt(stored)
             yield Record(**stored)
 
+    def enqueued(self) -> Sequence[Enqueued]:
+        return queue.waiting(self._connection, self._study_id)
+
+    def reject(self, enqueued: int, error: str) -> bool:
+        return queue.reject(self._connection, enqueued, self.now, error)
+
+    def number_trial(self, enqueued: int | None) -> int | None:
+        queue.hold_off(self._connection, self._study_id)
+        number = max(self.ledger.trials, optuna_rows.next_number(self._connection, self._study_id))
+        self._taken = enqueued
+        return (
+            number if enqueued is None else queue.take(self._connection, enqueued, self.now, number)
+        )
+
     def insert(self, record: Record, trial: TrialChange) -> None:
         key = {"study": self._uuid, "number": record.number}
         self._execute(INSERT_ATTEMPT, key | self._columns(record))
         if record.trial is not None:
-            self._trial_ids[record.trial] = trial_id = self._insert_trial(record.trial, record)
+            trial_id = self._taken or self._insert_trial(record.trial, record)
+            self._trial_ids[record.trial] = trial_id
             optuna_rows.add_details(self._connection, trial_id, trial)
 
     def update(self, record: Record, trial: TrialChange) -> None:
@@ -154,7 +175,9 @@ class SqlTransaction:
         if record.trial is None or (record.state == "running" and not trial.reports):
             return
         trial_id = self._trial_ids.pop(record.trial, None) or self._connection.scalar(
-            select(trials.c.trial_id).filter_by(study_id=self._study_id, number=record.trial)
+            select(trials.c.trial_id).filter_by(
+                study_id=self._study_id, number=record.trial, state="RUNNING"
+            )
         )
         if trial_id is not None:
             self._update_trial(trial_id, record, trial)

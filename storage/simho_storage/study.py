@@ -19,6 +19,7 @@ from simho_storage.backend import Backend, Transaction
 from simho_storage.errors import StorageRefusedError
 from simho_storage.records import (
     UNFINISHED,
+    Enqueued,
     Lease,
     Ledger,
     Limit,
@@ -93,10 +94,12 @@ class Study:
         limit: Limit,
         update: Update,
         lease: float | None = None,
+        enqueued: int | None = None,
     ) -> Record | None:
         """Start an attempt with up to `wanted` units. None if the slot or the budget is taken.
 
         With `lease` it has a lease of its own for so many seconds, and so outlives this worker.
+        `enqueued` is the key of a waiting trial that it is to have; None also if that is taken.
         """
         if self._renewed_at is None or time.monotonic() - self._renewed_at > self.lease_seconds / 2:
             self.renew()
@@ -111,12 +114,15 @@ class Study:
             granted = ledger.grant(wanted, counted, limit)
             if not granted or slot in self._slots:
                 return None
+            trial = transaction.number_trial(enqueued) if counted else None
+            if counted and trial is None:
+                return None
             record = Record(
                 number=ledger.records,
                 state="running",
                 slot=slot,
                 worker=holder,
-                trial=ledger.trials if counted else None,
+                trial=trial,
                 granted=granted,
                 spent=0,
                 at_risk=min(update.at_risk, granted),
@@ -126,7 +132,7 @@ class Study:
             )
             tried = record.number
             ledger.records += 1
-            ledger.trials += counted
+            ledger.trials = ledger.trials if trial is None else max(ledger.trials, trial + 1)
             ledger.attempts += counted
             ledger.reserved += granted
             transaction.insert(record, update.trial)
@@ -152,6 +158,12 @@ class Study:
             return True
 
         return self._transact(work)
+
+    def enqueued(self) -> Sequence[Enqueued]:
+        return self._read(lambda transaction: transaction.enqueued())
+
+    def reject(self, enqueued: int, error: str) -> bool:
+        return self._transact(lambda transaction: transaction.reject(enqueued, error))
 
     def mend_trials(self, trial_of: Callable[[Record], TrialChange]) -> None:
         def work(transaction: Transaction) -> None:

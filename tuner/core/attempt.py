@@ -48,6 +48,7 @@ class Attempt:
     rung: int = 0
     repetition: int | None = None
     verdict: float | None = None
+    enqueued: int | None = None
     notes: Mapping[str, Any] = field(default_factory=dict)
 
     parent: int | None = None

@@ -70,6 +70,8 @@ class Draft:
     """In `simho run`, the number of its seed."""
     verdict: float | None = None
     """It runs nothing, and shows Optuna the winner with this score."""
+    enqueued: int | None = None
+    """The key of the waiting Optuna trial that asked for it."""
     notes: Mapping[str, Any] = field(default_factory=dict)
     """JSON values that a selector leaves for its own later decisions. No other layer reads them."""
 

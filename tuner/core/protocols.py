@@ -89,6 +89,8 @@ class Stage:
     """Whether it goes on after a run has proved that none can do better."""
     edition: str | None = None
     """Of a stage that is held anew whenever the budget is extended: which budget it is for."""
+    admit: Callable[[Draft, History], Draft] | None = None
+    """Fits in a configuration that the user has enqueued. None if the stage takes none."""
 
 
 class Goal(Protocol[Answer]):

@@ -21,6 +21,7 @@ from tuner.core.results import StudyResult
 from tuner.core.rows import RunRow
 from tuner.core.scope import Budget
 from tuner.runtime.claims import Claim, planned, retry_of
+from tuner.runtime.enqueued import Queue
 from tuner.runtime.journal import Journal
 from tuner.runtime.tickets import Breach, Outcome, Ticket
 
@@ -53,7 +54,8 @@ class Dispatcher:
         self.reason: str | None = None
         """Why the search ended with budget left, if it did."""
         self._journal, self._goal, self._deciding = journal, goal, deciding
-        self._history = journal.history
+        journal.check_parameters()
+        self._history, self._queue = journal.history, Queue(journal.study, goal.scope.heuristics)
         self._stages: Iterator[tuple[int, Stage]] | None = None
         self._stage: tuple[int, Stage] | None = None
         self._open: dict[int, _Open] = {}
@@ -184,6 +186,8 @@ class Dispatcher:
         for ended in history.awaiting_retry.values():
             if ended.stage == stage.name and ended.slot not in history.slots:
                 return retry_of(ended)
+        if stage.admit and (wish := self._queue.first()):
+            return planned(self._goal.complete(stage.admit(wish, history), history), stage, history)
         rng = history.scope.rng("decision", len(history.attempts), history.seat)
         with self._deciding(), one_thread():
             draft = stage.strategy.select(history, rng)

@@ -43,6 +43,10 @@ class Journal:
         self.study.refresh(wait_for_writers=True)
         return stage in self._take_over()
 
+    def check_parameters(self) -> None:
+        if self._mirror:
+            self.study.backend.check_parameters(self._mirror.parameters())
+
     def mend(self) -> None:
         """optuna-dashboard renames a study by copying it, and misses what workers add meanwhile."""
         if mirror := self._mirror:
@@ -60,7 +64,8 @@ class Journal:
             payloads={} if points is None else {"points": list(points)},
         )
         wanted = attempt.until - attempt.evaluations
-        record = self.study.claim(wanted, attempt.slot, counted, Limit(*budget), update, lease)
+        limit, enqueued = Limit(*budget), attempt.enqueued if attempt.retries is None else None
+        record = self.study.claim(wanted, attempt.slot, counted, limit, update, lease, enqueued)
         self.sync()
         return self.history.attempts[record.number] if record else None
 

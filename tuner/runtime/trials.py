@@ -1,5 +1,6 @@
 """How an attempt appears as an Optuna trial."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -17,6 +18,12 @@ class TrialMirror:
         self._scope, self._value = scope, scope.objectives.value
         self._heuristics = Parameter("choice", choices=tuple(scope.heuristics))
         self._described = lru_cache(maxsize=4096)(_described)
+
+    def parameters(self) -> Iterator[tuple[str, str]]:
+        """Their names in trials, with the distributions of those that have choices."""
+        for heuristic, spec in self._scope.heuristics.items():
+            for name, parameter in spec.space.parameters.items():
+                yield f"{heuristic}.{name}", "" if parameter.numeric else _described(parameter, "")
 
     def opening(self, attempt: Attempt) -> TrialChange:
         params: dict[str, tuple[float, str]] = {}

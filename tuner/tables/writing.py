@@ -19,8 +19,12 @@ def write_rows(file: TextIO, header: Iterable[str], rows: Iterable[Iterable[Any]
     csv.writer(file).writerows(map(_cell, row) for row in chain([header], rows))
 
 
+def as_text(text: str) -> str:
+    """A spreadsheet reads what follows an apostrophe as text."""
+    return "'" + text if text.lstrip().startswith(FORMULA_STARTS) else text
+
+
 def _cell(value: Any) -> Any:
-    """A spreadsheet reads what follows an apostrophe as text. Numbers are left as they are."""
-    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
-        return "'" + value
+    if isinstance(value, str | Path):
+        return as_text(str(value))
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -132,6 +132,16 @@ class Parameter:
         inside = isinstance(value, Real) and low <= value <= high
         return inside and (self.type == "float" or value % 1 == 0)
 
+    def checked(self, key: str, value: Any, values: Values) -> Any:
+        """A user's value, as the parameter's type."""
+        allowed = (
+            "a value of the type {} from {} to {}".format(self.type, *self.bounds(values))
+            if self.numeric
+            else f"one of {list(self.choices)}"
+        )
+        require(self.holds(value, values), key, value, allowed)
+        return self.nearest(value, values)
+
     def _within(self, value: float, low: Any, high: Any) -> Any:
         if self.digits is not None:
             value = round(value, self.digits)

@@ -100,15 +100,7 @@ class Space:
         def value_of(name: str, parameter: Parameter, values: Params) -> Any:
             if name not in given:
                 return parameter.default_value(values)
-            allowed = (
-                "a value of the type {} from {} to {}".format(
-                    parameter.type, *parameter.bounds(values)
-                )
-                if parameter.numeric
-                else f"one of {list(parameter.choices)}"
-            )
-            require(parameter.holds(given[name], values), f"{key}.{name}", given[name], allowed)
-            return parameter.nearest(given[name], values)
+            return parameter.checked(f"{key}.{name}", given[name], values)
 
         params = self.fill(value_of)
         for name in given.keys() - params.keys():

@@ -28,7 +28,6 @@ from simho_storage.records import TrialChange
 FLUSH_SECONDS = 0.25
 
 _in_study = trials.c.study_id == bindparam("study")
-LAST_NUMBER = select(trials.c.number).where(_in_study).order_by(trials.c.trial_id.desc()).limit(1)
 STUDY_OF = select(trials.c.study_id).where(trials.c.trial_id == bindparam("trial"))
 DISTRIBUTION_OF = (
     select(params.c.distribution_json)
@@ -85,8 +84,7 @@ class BatchedStorage(StudyMethods):
 
         def work(connection: Connection) -> None:
             name_of(connection, study_id, lock=True)
-            last = connection.scalar(LAST_NUMBER, {"study": study_id})
-            trial.number = 0 if last is None else last + 1
+            trial.number = optuna_rows.next_number(connection, study_id)
             start, end = map(_seconds, (trial.datetime_start, trial.datetime_complete))
             key = optuna_rows.insert_trial(connection, study_id, trial.number, state, start)
             if end is not None:

@@ -3,7 +3,7 @@
 import math
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, bindparam
+from sqlalchemy import Connection, bindparam, select
 
 from simho_storage.optuna import tables
 from simho_storage.optuna.tables import trials
@@ -19,6 +19,18 @@ INSERT = trials.insert()
 MOVE = trials.update().where(
     trials.c.trial_id == bindparam("id"), trials.c.state == bindparam("before")
 )
+LAST_NUMBER = (
+    select(trials.c.number)
+    .where(trials.c.study_id == bindparam("study"))
+    .order_by(trials.c.trial_id.desc())
+    .limit(1)
+)
+
+
+def next_number(connection: Connection, study_id: int) -> int:
+    """For a writer that holds the study's row, as Optuna does when it numbers a trial."""
+    last = connection.scalar(LAST_NUMBER, {"study": study_id})
+    return 0 if last is None else last + 1
 
 
 def insert_trial(

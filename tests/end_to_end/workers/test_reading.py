@@ -88,14 +88,32 @@ def ask(app, method, path, body=None, **headers):
     setup_testing_defaults(request)
     status = []
     reply = b"".join(app(request, lambda line, *_: status.append(int(line[:3]))))
-    return status[0], json.loads(reply or "null")
+    return status[0], reply.decode() if "/csv/" in path else json.loads(reply or "null")
+
+
+@pytest.mark.parametrize("path", ["/csv/1", "/csv/1/"])
+def test_the_dashboards_download_keeps_text_as_text_and_numbers_as_numbers(path):
+    formulas = ["=SUM(A1)", "-2+3", "@x", "\t+1+1", '=IF(A1,"a,b",\n2)']
+    with Database("sqlite:///simho.db") as database:
+        study = optuna.create_study(storage=tuner.BatchedStorage(database))
+        study.set_metric_names(["=cost"])
+        for text in [*formulas, "a,=b é"]:
+            trial = study.ask()
+            trial.set_user_attr("text", text)
+            study.tell(trial, -1.5e-07)
+        _, body = ask(dashboard.application(database, "none"), "GET", path)
+    header, *rows = csv.reader(io.StringIO(body, newline=""))
+    assert header[2] == "'=cost" and {row[2] for row in rows} == {"-1.5e-07"}
+    assert [row[3] for row in rows] == [*(f"'{text}" for text in formulas), "a,=b é"]
 
 
 @pytest.mark.parametrize(
     ("host", "read_only", "headers", "allowed"),
     [
         ("127.0.0.1", None, {}, True),
-        ("::1", None, {"HTTP_HOST": "[::1]:8080", "HTTP_ORIGIN": "http://localhost:8080"}, True),
+        ("127.0.0.1", None, {"HTTP_HOST": "localhost:80", "HTTP_ORIGIN": "http://localhost"}, True),
+        ("127.0.0.2", None, {"HTTP_HOST": "127.0.0.2:8080"}, False),
+        ("::1", None, {"HTTP_HOST": "[::1]:8080"}, False),
         ("127.0.0.1", None, {"HTTP_HOST": "site.example"}, False),
         ("127.0.0.1", None, {"HTTP_ORIGIN": "http://site.example"}, False),
         ("127.0.0.1", True, {}, False),

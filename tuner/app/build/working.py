@@ -17,6 +17,7 @@ from tuner.core.history import History
 from tuner.core.protocols import Goal
 from tuner.core.results import StudyResult
 from tuner.core.wording import counted
+from tuner.runtime.enqueued import warn_of_waiting
 from tuner.runtime.isolation import Isolated
 from tuner.runtime.journal import Journal
 from tuner.runtime.pool import Pool
@@ -65,6 +66,7 @@ def work(
         except StorageError as error:
             advice = "What was saved is whole, and the same command continues from there."
             raise StorageError(f"{error}\n{advice}") from None
+    warn_of_waiting(journal.study)
     return False, worker.reason or "the budget is spent"
 
 

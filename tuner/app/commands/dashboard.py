@@ -12,10 +12,13 @@ from simho_storage.database import Database
 from tuner.app.build.databases import read_database
 from tuner.app.build.jobs import Job
 from tuner.app.config.keys import Config
+from tuner.app.dashboard.downloads import without_formulas
 from tuner.app.dashboard.figures import with_figures
 from tuner.app.dashboard.guards import guarded, is_loopback, renaming_in_place
 from tuner.app.words.terminal import Terminal
 from tuner.core.results import Fields, Result
+
+OWN_HOST = "127.0.0.1"
 
 
 class Server(ThreadingMixIn, WSGIServer):
@@ -63,7 +66,7 @@ def prepare(config: Config) -> Job:
 
 def writers_of(host: str, read_only: bool | None) -> str:
     if read_only is None:
-        return "local" if is_loopback(host) else "none"
+        return "local" if host == OWN_HOST else "none"
     return "none" if read_only else "all"
 
 
@@ -71,7 +74,7 @@ def application(database: Database, writers: str) -> WSGIApplication:
     from optuna_dashboard import wsgi
 
     storage = BatchedStorage(database)
-    app = with_figures(wsgi(storage), database, storage)
+    app = with_figures(without_formulas(wsgi(storage)), database, storage)
     return guarded(renaming_in_place(app, database), writers)
 
 

@@ -60,7 +60,7 @@ class Solve:
 
     def stages(self, history: History) -> Iterator[Stage]:
         strategy = self.prelude.before(self.strategy) if self.prelude else self.strategy
-        yield Stage("search", strategy, self.scope.budget)
+        yield Stage("search", strategy, self.scope.budget, admit=lambda wish, _: wish)
 
     def complete(self, draft: Draft, history: History) -> Draft:
         if isinstance(draft.init, Resume):

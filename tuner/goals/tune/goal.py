@@ -64,7 +64,8 @@ class Tune:
         shares, (validation, earlier) = self._shares, self._validation_share(history)
         chain = [*(() if self._judge else [self._start_with_initial]), *self._strategy.selectors]
         search = replace(self._strategy, selectors=self._timed(chain, shares.search_time))
-        yield Stage("search", search, shares.search(validation, earlier), prune_partial=True)
+        searching = shares.search(validation, earlier)
+        yield Stage("search", search, searching, prune_partial=True, admit=self._admit)
         if self._judge:  # it goes on racing where `budget.attempts` has ended the search
             yield Stage("search", search, shares.until_validation(validation), prune_partial=True)
         elif validation:
@@ -171,6 +172,13 @@ class Tune:
             if (slot := configuration_key(name, params)) not in history.slots:
                 return draft.fill(Draft(heuristic=name, params=params, slot=slot))
         return draft
+
+    def _admit(self, wish: Draft, history: History) -> Draft:
+        """In a race it gets one run, like any newcomer, and more if it earns them."""
+        key = configuration_key(wish.heuristic or "", wish.params or {})
+        return wish.fill(
+            Draft(slot=None if key in history.slots else key, partial=bool(self._judge))
+        )
 
     def _timed(self, selectors: Sequence[Selector], share: float) -> list[Selector]:
         seconds = self._shares.target_seconds

@@ -79,6 +79,8 @@ class Races:
         self._survivors = int(2 + math.log2(max(self._encoding.size - 1, 1)))
         tried = [s for s in self._standings.values() if s.values and not s.failed]
         self.order = sorted(tried, key=lambda s: (-len(s.values), s.mean()))[: self._survivors]
+        wished = {self._standings.of(a.heuristic, a.params) for a in earlier if a.enqueued}
+        self.order += [s for s in tried if s in wished - set(self.order) and len(s.values) == 1]
         self._task = max((s.next_task for s in self._standings.values()), default=0)
         counted = scope.budget.units is not None
         self._left = (scope.budget.units or math.inf) - counted * sum(a.spent for a in earlier)
