@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import tuner
@@ -47,6 +48,32 @@ def test_every_layout_of_a_table_gives_the_same_data():
         assert Path("found.csv").read_text() == Path("expected.csv").read_text()
 
 
+def test_data_frames_give_the_same_data_with_their_index():
+    runs()
+    long = pd.read_csv("runs.csv")
+    wide = long.pivot_table("cost", "instance", "algorithm").rename_axis(None)
+    sizes = long.groupby("instance")[["size"]].first().rename_axis(None)
+    sizes.to_csv("sizes.csv")
+    select("vectors table=runs.csv csv=expected.csv")
+    for frame, keys in [
+        (long.reset_index(), ""),
+        (long.set_index("instance").rename_axis(None), ""),
+        (wide, "features=sizes.csv"),
+        (wide.rename_axis("instance").reset_index().reset_index(), "features=sizes.csv"),
+        (wide.join(sizes), "algorithms=[a,b]"),
+    ]:
+        frame.to_csv("frame.csv")
+        select(f"vectors table=frame.csv csv=found.csv {keys}")
+        assert Path("found.csv").read_text() == Path("expected.csv").read_text()
+
+
+def test_a_column_of_booleans_is_a_feature():
+    runs()
+    long = pd.read_csv("runs.csv")
+    long.assign(size=long["size"] > 20).to_csv("flags.csv")
+    assert select("evaluate table=flags.csv method=tree").gap_closed == 1
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -60,11 +87,13 @@ def test_every_layout_of_a_table_gives_the_same_data():
         ("evaluate aslib=nowhere", "the folder of a scenario"),
         ("predict table=runs.csv", "select train makes one"),
         ("train", "no data"),
+        ("train table=cases.csv", "line 3: instance is 'BERLIN', but 'berlin' on line 2"),
     ],
 )
 def test_bad_input_gets_a_message(words, message):
     runs()
     write("leak.csv", "instance,algorithm,cost,memory", "i,a,1,10", "i,b,2,20")
+    write("cases.csv", "instance,algorithm,cost", "berlin,a,1", "BERLIN,b,2")
     with pytest.raises(tuner.InputError, match=message):
         select(words)
 
@@ -92,7 +121,8 @@ def test_feedback_stores_and_retrains_when_accuracy_falls():
         select("train table=runs.csv")
 
 
-def test_aslib_goes_by_status_steps_and_folds():
+@pytest.mark.parametrize("steps", ["[cheap]", "[code, cheap]", "cheap, code"])
+def test_aslib_goes_by_status_steps_and_folds(steps):
     def arff(name, attributes, rows):
         header = [f"@ATTRIBUTE {a} STRING" for a in ["instance_id", "repetition", *attributes]]
         write(f"{name}.arff", "% comment", *header, "@data", *rows)
@@ -101,7 +131,8 @@ def test_aslib_goes_by_status_steps_and_folds():
     write(
         "description.txt",
         "performance_measures: [runtime]\nperformance_type: [runtime]\nalgorithm_cutoff_time: 10",
-        "default_steps: [cheap]\nfeature_steps: {cheap: {provides: [n]}, dear: {provides: [m]}}",
+        "feature_steps: {cheap: {provides: [n]}, dear: {provides: [m]}}",
+        f"algorithm_feature_steps: {{code: {{provides: [lines]}}}}\ndefault_steps: {steps}",
     )
     results = [f"{i},{a}" for n, i in enumerate(ids) for a in (f"a,{n},ok", "b,0.1,crash")]
     arff("algorithm_runs", ["algorithm", "runtime", "runstatus"], results)

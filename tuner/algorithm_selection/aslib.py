@@ -27,13 +27,16 @@ def read_aslib(folder: Path, description: Mapping[str, Any]) -> Scenario:
     runs, values = (Arff.read(folder / f"{n}.arff") for n in ("algorithm_runs", "feature_values"))
     measure = next(iter(_listed(description, "performance_measures")), runs.names[-2:][0])
     cutoff = _cutoff(description, folder)
-    maximize = not cutoff and _listed(description, "maximize")[:1] in (["True"], ["true"], ["yes"])
+    maximize = not cutoff and _maximizes(description, folder)
     costs = np.where(_finished(runs), runs.numbers(measure), np.nan)
     records = list(map(RunRecord, runs.texts("instance_id"), runs.texts("algorithm"), costs))
     instances = numbered(runs.texts("instance_id"))[0]
     places = {name: row for row, name in enumerate(instances)}
     steps, provided = _default_steps(description, folder)
-    names = [n for n in values.names if n.lower() not in KEYS and (not provided or n in provided)]
+    names = [name for name in values.names if name.lower() not in KEYS]
+    names = [name for name in names if name.lower() in provided] if provided else names
+    if provided and not names:
+        raise InputError(f"{values.path}: it has none of the features of default_steps")
     check_size(len(instances), 1, len(names))
 
     def optional(name: str) -> Arff | None:
@@ -64,9 +67,19 @@ def _finished(runs: Arff) -> list[bool]:
 
 
 def _listed(tree: Any, key: str) -> list[str]:
-    """Older scenarios write a single value without a list."""
+    """Older scenarios write values with commas between them, and no list."""
     value = tree.get(key) if isinstance(tree, Mapping) else None
-    return [] if value is None else list(map(str, value if isinstance(value, list) else [value]))
+    items = [] if value is None else value if isinstance(value, list) else str(value).split(",")
+    return [text for item in items if (text := str(item).strip())]
+
+
+def _maximizes(description: Mapping[str, Any], folder: Path) -> bool:
+    word = next(iter(_listed(description, "maximize")), "false").lower()
+    if word not in ("true", "yes", "false", "no"):
+        raise InputError(
+            f"{folder / 'description.txt'}: maximize is '{word:.40}': expected true or false"
+        )
+    return word in ("true", "yes")
 
 
 def _cutoff(description: Mapping[str, Any], folder: Path) -> float | None:
@@ -84,14 +97,26 @@ def _cutoff(description: Mapping[str, Any], folder: Path) -> float | None:
 
 
 def _default_steps(description: Mapping[str, Any], folder: Path) -> tuple[list[str], set[str]]:
-    """With the steps that they require, and the features that all of these provide."""
-    known, steps = description.get("feature_steps"), _listed(description, "default_steps")
-    known = {str(name): step for name, step in known.items()} if isinstance(known, Mapping) else {}
+    """With the steps that they require, and the features of all these, in lower case.
+
+    Steps that describe algorithms are left out: each of our methods learns them one by one.
+    """
+    known, of_algorithms = (
+        _steps(description, k) for k in ("feature_steps", "algorithm_feature_steps")
+    )
+    foreign = of_algorithms.keys() - known.keys()
+    steps = [step for step in _listed(description, "default_steps") if step not in foreign]
     for step in steps:
         if step not in known:
             raise InputError(f"{folder / 'description.txt'}: '{step}' is not among feature_steps")
-        steps += [other for other in _listed(known[step], "requires") if other not in steps]
-    return steps, {name for step in steps for name in _listed(known[step], "provides")}
+        steps += [o for o in _listed(known[step], "requires") if o not in (*steps, *foreign)]
+    provided = {name.lower() for step in steps for name in _listed(known[step], "provides")}
+    return steps, provided - {"?"}
+
+
+def _steps(description: Mapping[str, Any], key: str) -> dict[str, Any]:
+    steps = description.get(key)
+    return {str(name): step for name, step in steps.items()} if isinstance(steps, Mapping) else {}
 
 
 def _by_instance(table: Arff, names: list[str], places: Mapping[str, int]) -> Array:

@@ -32,7 +32,7 @@ EXPECTED = [name for names in ROLES.values() for name in names]
 FINISHED = ("ok", "success", "solved", "sat", "unsat", "optimal")
 UNFINISHED = ("timeout", "memout", "crash", "crashed", "failed", "error", "not_applicable", "other")
 SUMMARIES = ("total", "totals", "sum", "mean", "average")
-NUMBER = re.compile(r"\W*(\d|nan$|inf$)", re.IGNORECASE)
+NUMBER = re.compile(r"\W*(\d|(nan|inf|true|false)$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,10 @@ def _runs(sheet: Sheet, roles: dict[str, int], instances: list[str]) -> list[Run
 
 def _roles(sheet: Sheet) -> dict[str, int]:
     found = {role: [sheet.find(name) for name in names] for role, names in ROLES.items()}
-    return {role: c for role, columns in found.items() for c in columns[::-1] if c is not None}
+    roles = {role: c for role, columns in found.items() for c in columns[::-1] if c is not None}
+    # A data frame's index names the instances, unless it numbers the rows of single runs.
+    names_them = sheet.labels() if "algorithm" in roles else sheet.indexed
+    return {"instance": 0} | roles if names_them else roles
 
 
 def _needed(sheet: Sheet, roles: dict[str, int], role: str) -> int:
@@ -172,7 +175,8 @@ def _column(sheet: Sheet, name: str) -> int:
 def _spare(sheet: Sheet, taken: Collection[int], ignored: Sequence[str], strict: bool) -> list[int]:
     """The other columns, except remarks and the unnamed index of a saved data frame."""
     left_out = {*taken, *(_column(sheet, n) if strict else sheet.find(n) for n in ignored)}
-    named = (name for name in sheet.header if name and not name.startswith("Unnamed: "))
+    titles = sheet.header[sheet.indexed :]
+    named = (name for name in titles if name and not name.startswith("Unnamed: "))
     columns = (_column(sheet, name) for name in named)
     return [c for c in columns if c not in left_out and not _is_text(sheet, c)]
 
@@ -184,9 +188,7 @@ def _is_text(sheet: Sheet, column: int) -> bool:
 
 
 def _names(sheet: Sheet, column: int) -> list[str]:
-    names = sheet.texts(column)
-    if "" in names:
-        raise sheet.error(names.index(""), f"{sheet.header[column]} is empty")
+    names = sheet.names(column)
     if names[-1].lower().rstrip(":") in SUMMARIES and names[-1] not in names[:-1]:
         raise sheet.error(-1, f"'{names[-1]}' looks like a summary; delete the row, or rename it")
     return names
@@ -209,7 +211,7 @@ def _per_instance(
 ) -> Any:
     """A value may be given on one row of its instance, or repeated. One that differs between
     runs is a result, and would give the answer away."""
-    values = np.array(sheet.texts(column)) if text else sheet.numbers(column)
+    values = np.array(sheet.names(column, blanks=True)) if text else sheet.numbers(column)
     given = np.flatnonzero(values != "" if text else ~np.isnan(values))
     found = np.full(len(names), "" if text else np.nan, values.dtype)
     first = given[np.unique(rows[given], return_index=True)[1]]

@@ -9,7 +9,8 @@ import numpy as np
 from simho_metaheuristics.core.arrays import Array
 
 MARKS = {"point": ".", "comma": ","}
-MISSING = {"", "na", "n/a", "#n/a", "null", "none", "-", "–", "—", "?"}
+MISSING = {"", "na", "n/a", "#n/a", "null", "none", "<na>", "-", "–", "—", "?"}
+TRUTHS = {"false": 0.0, "true": 1.0}
 SPELLINGS = {
     mark: re.compile(
         rf"[+-]?(\d*|[1-9]\d{{0,2}}([{other}' ]\d{{3}})+)([{mark}]\d*)?(e[+-]?\d+)?%?", re.ASCII
@@ -56,6 +57,8 @@ def read_numbers(
 def _number(text: str, mark: str) -> float | None:
     if text in MISSING:
         return math.nan
+    if text in TRUTHS:
+        return TRUTHS[text]
     if SPELLINGS[mark].fullmatch(text):
         text = re.sub(rf"[^\d{mark}e%+-]", "", text).replace(",", ".")
     elif text.lstrip("+-") not in ("nan", "inf", "infinity"):

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from simho_metaheuristics.core.arrays import Array
@@ -20,6 +20,8 @@ DELIMITERS = ",;\t|"
 MAX_TITLE_ROWS = 50
 INVISIBLE = re.compile("[\u200b\ufeff]|\x1b\\[[0-9;]*m")
 """Zero-width spaces, and a terminal's colour codes."""
+INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|index|level_0")
+"""What pandas calls the index of a frame that it saves, reads back or resets."""
 Row = tuple[int, list[str]]
 
 
@@ -63,8 +65,34 @@ class Sheet:
             raise InputError(f"{self.path}: two columns are called '{name}'")
         return found[0] if found else None
 
+    @property
+    def indexed(self) -> int:
+        """How many columns at the left hold a data frame's index."""
+        return len(list(takewhile(INDEX.fullmatch, self.header)))
+
+    def labels(self) -> list[str]:
+        """A data frame's index, unless that only numbers the rows."""
+        texts = self.texts(0) if self.indexed else []
+        return texts if any(text and not text.isdecimal() for text in texts) else []
+
     def texts(self, column: int) -> list[str]:
         return [_name(row[column]) for row in self.rows]
+
+    def names(self, column: int, blanks: bool = False) -> list[str]:
+        """Texts that group rows. A second spelling of one would make a group of its own."""
+        texts, title = self.texts(column), self.header[column] or "the first column"
+        if not blanks and "" in texts:
+            raise self.error(texts.index(""), f"{title} is empty")
+        spellings: dict[str, str] = {}
+        for text in dict.fromkeys(texts):
+            plain = re.sub(r"^(\d+)\.0$", r"\1", text.casefold())
+            if (other := spellings.setdefault(plain, text)) != text:
+                raise self.error(
+                    texts.index(text),
+                    f"{title} is '{text:.40}', but '{other:.40}' on line "
+                    f"{self.lines[texts.index(other)]}; spell them alike, or rename one",
+                )
+        return texts
 
     def numbers(self, column: int) -> Array:
         """A missing value is NaN."""

@@ -69,7 +69,7 @@ def test_an_enqueued_configuration_can_win_a_race(strategy):
 @pytest.mark.parametrize("preset", ["auto", *PRESETS])
 def test_every_preset_goes_on_around_an_enqueued_attempt(preset):
     with Database(FILE) as database:
-        goal = goal_of(preset, Objective(), evaluations=600)
+        goal = goal_of(preset, Objective(), evaluations=300, attempts=6)
         backend, heuristic = database.create("mine", False, {}), list(goal.scope.heuristics)[-1]
         study = optuna.load_study(study_name="mine", storage=tuner.BatchedStorage(database))
         study.enqueue_trial({"heuristic": heuristic})

@@ -91,6 +91,7 @@ def ask(app, method, path, body=None, **headers):
     return status[0], reply.decode() if "/csv/" in path else json.loads(reply or "null")
 
 
+@pytest.mark.filterwarnings("ignore:.*is experimental")
 @pytest.mark.parametrize("path", ["/csv/1", "/csv/1/"])
 def test_the_dashboards_download_keeps_text_as_text_and_numbers_as_numbers(path):
     formulas = ["=SUM(A1)", "-2+3", "@x", "\t+1+1", '=IF(A1,"a,b",\n2)']

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import tuner
@@ -139,3 +140,45 @@ def test_the_published_tables_to_their_digits(data):
         assert tuple(" ".join(f"{value:.3f}" for value in row) for row in rows) == expected
     assert any("overstate" in note for note in result.notes)
     assert tuner.launch("compare", keys).instances.eil51.kruskal.p == pytest.approx(0.56, abs=0.005)
+
+
+FINALS = pd.DataFrame({"method": [*"aaaabbbb"], "value": [1.2, 1.4, 1.1, 1.3, 1.9, 1.6, 1.7, 2.0]})
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        FINALS,
+        FINALS.reset_index(),
+        FINALS.rename_axis("Unnamed: 0").reset_index(),
+        FINALS.set_index("method").rename_axis(None),
+        FINALS.set_axis([0, 1, 2, 3] * 2),
+        FINALS.assign(duration=FINALS.value * 7.1, state=["ok", "late"] * 4),
+        FINALS.assign(duration=[1, 2] * 4, machine="one"),
+        FINALS.assign(took=pd.to_timedelta(FINALS.value, "s")),
+        FINALS.assign(seed=[0, 1, 2, 3] * 2),
+    ],
+)
+def test_data_frames_with_an_index_and_other_columns(frame):
+    found, plain = (
+        compare(text).to_dict() for text in (frame.to_csv(), FINALS.to_csv(index=False))
+    )
+    assert found["instances"] == plain["instances"] and found["answer"].startswith("a is best")
+
+
+def test_an_index_of_names_gives_the_instances_and_unused_columns_are_named():
+    result = compare(FINALS.set_axis([*"xy"] * 4).assign(duration=3.5).to_csv())
+    assert sorted(result.instances) == ["x", "y"]
+    assert "Columns that were not used: duration." in result.notes
+
+
+@pytest.mark.parametrize("column", [{"city": [*"xy"] * 4}, {"epoch": [1, 2, 3, 4, 1, 2, 5, 6]}])
+def test_rows_that_may_be_calls_or_instances_are_not_taken_for_runs(column):
+    with pytest.raises(InputError, match=f"'{next(iter(column))}' may divide the rows"):
+        compare(FINALS.assign(**column).to_csv())
+
+
+@pytest.mark.parametrize("row", ["X,B,2,1,4", "x,b,2,1,4", "x,B,1.0,4,4"])
+def test_a_second_spelling_of_a_name_is_no_group_of_its_own(row):
+    with pytest.raises(InputError, match=r"line 9: .* but '.' on line \d; spell them alike"):
+        compare(CLEAN + row)

@@ -6,11 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from simho_metaheuristics.core.errors import InputError, unknown
 from tuner.analysis.comparison.curves import Curve, Runs
+from tuner.analysis.comparison.table_columns import ROLES, places_of, unused
 from tuner.tables.sheets import Sheet
-
-ROLES = ("instance", "method", "run", "call", "value")
 
 
 def read_table(
@@ -21,7 +19,7 @@ def read_table(
     Without `instance` there is one instance, and without `call` each row is a whole run.
     """
     sheet = Sheet.read(path, [columns.get(role, role) for role in ROLES], decimal)
-    places = _places(sheet, columns)
+    places = places_of(sheet, columns)
     values = sheet.numbers(places["value"]) * (-1 if maximize else 1)
     calls = sheet.numbers(places["call"]) if "call" in places else np.ones(len(values))
     for row in np.flatnonzero(~(np.isfinite(calls) & (calls >= 0)))[:1]:
@@ -43,29 +41,15 @@ def read_table(
         runs.add(instance, method, Curve.of(calls[order], np.minimum.accumulate(tried)))
     if failed := int((~np.isfinite(values)).sum()):
         runs.notes.append(f"Rows without a finite value count as failed calls: {failed:,}.")
+    if spare := ", ".join(sheet.header[column] for column in unused(sheet, places)):
+        runs.notes.append(f"Columns that were not used: {spare:.200}.")
     return runs
-
-
-def _places(sheet: Sheet, given: Mapping[str, str]) -> dict[str, int]:
-    found = {role: sheet.find(given.get(role, role)) for role in ROLES}
-    places = {role: place for role, place in found.items() if place is not None}
-    # Rows without a run's name are whole runs only if no other column could mean otherwise.
-    spare = any(name and index not in places.values() for index, name in enumerate(sheet.header))
-    optional = {"instance", "call", *([] if "call" in places or spare else ["run"])} - given.keys()
-    for role in (role for role in ROLES if role not in places.keys() | optional):
-        key = role if role == "value" else f"columns.{role}"
-        error = unknown("column", given.get(role, role), (name[:40] for name in sheet.header))
-        raise InputError(f"{sheet.path}: {error}. Choose one with {key}=NAME")
-    return places
 
 
 def _rows_by_run(sheet: Sheet, places: Mapping[str, int]) -> dict[tuple[str, ...], list[int]]:
     absent = {"instance": ("all" for _ in sheet.lines), "run": map(str, sheet.lines)}
-    names = [sheet.texts(places[role]) if role in places else absent[role] for role in ROLES[:3]]
+    names = [sheet.names(places[role]) if role in places else absent[role] for role in ROLES[:3]]
     runs: dict[tuple[str, ...], list[int]] = {}
     for row, key in enumerate(zip(*names, strict=True)):
         runs.setdefault(key, []).append(row)
-    for key, rows in runs.items():
-        if "" in key:
-            raise sheet.error(rows[0], f"{sheet.header[places[ROLES[key.index('')]]]} is empty")
     return runs
