@@ -9,6 +9,14 @@ from simho_metaheuristics.core.errors import InputError, unknown
 from tuner.core.trees import CONF, MAX_DEPTH, Tree, merged, read_packaged, read_yaml
 
 
+def take_defaults(tree: Tree, path: Path) -> list[object]:
+    """Removes Hydra's `defaults` list from a file's tree."""
+    entries = tree.pop("defaults", None) or []
+    if not isinstance(entries, list):
+        raise InputError(f"{path}: defaults is {entries!r:.60}; expected a list")
+    return entries
+
+
 class Catalog:
     """`group/name.yaml` is an option of a group. Names that start with `_` are shared parts."""
 
@@ -44,8 +52,10 @@ class Catalog:
         if depth > MAX_DEPTH:
             raise InputError(f"{path}: its defaults include each other")
         own = deepcopy(read_packaged(path)) if path.is_relative_to(CONF) else read_yaml(path)
+        if not own:
+            raise InputError(f"{path}: it sets nothing; expected lines of the form 'key: value'")
         tree: Tree = {}
-        for base in own.pop("defaults", ()):
+        for base in take_defaults(own, path):
             if base != "_self_":
                 inherited = self.load(group, str(base), depth + 1)
                 tree = merged(

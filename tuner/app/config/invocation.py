@@ -9,7 +9,7 @@ from simho_metaheuristics.core.errors import InputError
 from tuner.app.config.catalog import Catalog
 from tuner.app.config.keys import Config
 from tuner.app.config.overrides import read_override
-from tuner.core.trees import read_yaml
+from tuner.app.config.study_file import read_study_file
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Invocation:
         assignments: list[tuple[str, Any]] = []
         for word in self.words:
             if word.lower().endswith((".yaml", ".yml")):
-                assignments += _assignments(Path(word))
+                assignments += read_study_file(Path(word))
             elif positions:
                 assignments.append((positions.pop(0), word))
             else:
@@ -58,11 +58,3 @@ class Invocation:
         config = Config(self.command, assignments, catalog)
         config.from_shell = self.from_shell
         return config
-
-
-def _assignments(path: Path) -> list[tuple[str, Any]]:
-    """A study file has the keys of the command line, or Hydra's `defaults` list for groups."""
-    tree = read_yaml(path)
-    entries = [entry for entry in tree.pop("defaults", None) or () if isinstance(entry, dict)]
-    chosen = [(key.split()[-1].lstrip("/"), name) for e in entries for key, name in e.items()]
-    return chosen + [(str(key), value) for key, value in tree.items()]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from simho_metaheuristics.core.errors import InputError, require, unknown
 from tuner.app.config.catalog import Catalog
 from tuner.app.config.overrides import write_override
-from tuner.core.conversion import convert
+from tuner.core.conversion import convert, scalar
 from tuner.core.spec import Spec, check_positive, check_seed
 from tuner.core.trees import Tree, merged, nested
 
@@ -131,7 +131,7 @@ class Config:
             for key, item in value.items():
                 self._assign([*path, *str(key).split(".")], item)
             return
-        self.given = merged(self.given, nested(".".join(path), value))
+        self.given = merged(self.given, nested(".".join(path), scalar(value)))
 
 
 def _check_keys(given: Mapping[str, Any], allowed: Mapping[str, Any], prefix: str = "") -> None:
