@@ -2,10 +2,13 @@
 
 import re
 import typing
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from simho_metaheuristics.core.errors import SettingError
 
@@ -13,10 +16,23 @@ PLAIN = (str, int, float, bool, list, dict, type(None))
 WORDS = {"int": "a whole number", "float": "a number", "bool": "true or false", "str": "text"}
 
 
+def scalar(value: Any) -> Any:
+    """Python's own number or text, for one of another type such as NumPy's."""
+    if isinstance(value, np.generic | np.ndarray) and not value.ndim:
+        return value.item()
+    return float(value) if isinstance(value, Decimal | Fraction) else value
+
+
 def convert(value: Any, kind: Any, key: str) -> Any:
-    if kind is Any or type(value) is kind or not isinstance(value, PLAIN):
+    value = scalar(value)
+    if kind is Any or type(value) is kind:
         return value
     options = {a for a in typing.get_args(kind) if not isinstance(a, list)} - {type(None)} or {kind}
+    if options <= {int, float, bool} and not callable(value):  # alone, or in a list
+        listed = isinstance(value, list | tuple | np.ndarray)
+        value = list(map(scalar, value)) if listed else value
+    elif not isinstance(value, PLAIN):
+        return value
     if (
         options <= {str, Path}
         and isinstance(value, int | float)

@@ -6,8 +6,6 @@ from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Annotated, Any, NamedTuple, Self, get_args, get_origin, get_type_hints
 
-import numpy as np
-
 from simho_metaheuristics.core.errors import InputError, require
 from tuner.core.conversion import convert
 from tuner.core.trees import Tree, merged
@@ -29,9 +27,7 @@ class Spec:
 
     def __post_init__(self) -> None:
         for name, (kind, key) in self._declared().items():
-            value = vars(self)[name]
-            is_scalar = isinstance(value, np.generic | np.ndarray) and not value.ndim
-            vars(self)[name] = value = convert(value.item() if is_scalar else value, kind, key.name)
+            vars(self)[name] = value = convert(vars(self)[name], kind, key.name)
             if key.positive:
                 check_positive(key.name, value)
 

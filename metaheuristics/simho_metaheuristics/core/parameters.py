@@ -1,17 +1,23 @@
 """One parameter of a search space, and its map to the unit interval."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from decimal import Decimal
 from functools import cached_property
 from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from simho_metaheuristics.core.errors import InputError, SettingError, require, unknown
 from simho_metaheuristics.core.expressions import Expression, Values
 
 TYPES = ("float", "int", "choice", "ordinal")
 Bound = float | str
+MAX_CHOICES = 100_000
+MAX_BOUND = {"int": 2**63 - 1, "float": 1e300}
+"""Samplers keep integers in 64 bits, and take the difference of two floats."""
 
 
 class EmptyRangeError(InputError):
@@ -35,12 +41,13 @@ class Parameter:
     def parse(cls, spec: Any) -> "Parameter":
         """From the mapping that users write. A list is a choice; a single value is fixed."""
         if not isinstance(spec, Mapping):
-            spec = {"choices": spec if isinstance(spec, list) else [spec]}
-        given = {key: value for key, value in spec.items() if value is not None}
+            spec = {"choices": listed if isinstance(listed := _plain(spec), list) else [spec]}
+        given = {key: _plain(value) for key, value in spec.items() if value is not None}
         for key in given.keys() - (names := [field.name for field in fields(cls)]):
             raise unknown("key", str(key), names)
         choices = given.get("choices", ())
         require(isinstance(choices, list | tuple | range), "choices", choices, "a list")
+        require(not choices[MAX_CHOICES:], "choices", choices, f"at most {MAX_CHOICES:,} of them")
         given.setdefault("type", "choice" if "choices" in given else "float")
         bounds = {key: _number_or_text(given[key]) for key in ("low", "high") if key in given}
         if given["type"] in ("float", "int") and "default" in given:
@@ -172,7 +179,9 @@ class Parameter:
             value = getattr(self, key)
             if isinstance(value, str) if key != "default" else value is None:
                 continue
-            require(isinstance(value, Real) and math.isfinite(value), key, value, "a finite number")
+            most = MAX_BOUND[self.type]
+            fits = isinstance(value, Real) and abs(value) <= most
+            require(fits, key, value, f"a finite number, of a size up to {most:.2g}")
             require(self.type == "float" or value == int(value), key, value, "a whole number")
         low, high = self.low, self.high
         if self.log and not (isinstance(low, int | float) and low > 0):
@@ -181,6 +190,15 @@ class Parameter:
             require(low <= high, "low", low, f"at most high ({high})")
             inside = self.default is None or low <= self.default <= high
             require(inside, "default", self.default, f"a number from {low} to {high}")
+            if self.digits is not None and low < high:
+                self._check_digits(self.digits, low, high)
+
+    def _check_digits(self, digits: int, low: float, high: float) -> None:
+        """Values that are rounded out of the range all become its bound."""
+        first, last = (Decimal(repr(float(bound))).scaleb(digits) for bound in (low, high))
+        varies = math.floor(last) > math.ceil(first)
+        wanted = f"enough decimal places to tell the values from {low} to {high} apart"
+        require(varies and not (self.log and first < 1), "digits", digits, wanted)
 
     def _check_choices(self) -> None:
         for key in ("low", "high", "log"):
@@ -194,8 +212,8 @@ class Parameter:
 
 
 def _plain(value: Any) -> Any:
-    """NumPy's scalars as Python's, which JSON can hold."""
-    return value.item() if hasattr(value, "item") and not isinstance(value, Sequence) else value
+    """NumPy's values as Python's, which JSON can hold."""
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
 def _number_or_text(value: Any) -> Any:

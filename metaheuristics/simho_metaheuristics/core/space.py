@@ -28,7 +28,8 @@ MAX_DRAWS = 5_000
 
 class Space:
     def __init__(self, parameters: Mapping[str, Parameter], forbidden: Sequence[str] = ()) -> None:
-        require(len(parameters) <= MAX_PARAMETERS, "", len(parameters), "at most 10,000 parameters")
+        if (count := len(parameters)) > MAX_PARAMETERS:
+            raise InputError(f"the space has {count:,} parameters; the limit is {MAX_PARAMETERS:,}")
         self.parameters = dict(parameters)
         self.forbidden = [Expression(text) for text in forbidden]
         self.free = [name for name, parameter in parameters.items() if parameter.count > 1]

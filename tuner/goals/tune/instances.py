@@ -4,6 +4,7 @@ import glob
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Real
 from pathlib import Path
 from typing import Any, Self
@@ -12,7 +13,7 @@ import numpy as np
 
 from simho_metaheuristics.adapters.digests import callable_digest, file_digest
 from simho_metaheuristics.adapters.lines import content_lines, files_below
-from simho_metaheuristics.core.errors import SettingError, require
+from simho_metaheuristics.core.errors import InputError, SettingError, require
 from tuner.core.rows import Label
 from tuner.core.tasks import Task
 from tuner.goals.tune.spec import TuneSpec
@@ -104,12 +105,18 @@ def _listed(given: Any, key: str) -> list[Any]:
     if isinstance(given, str | Path):
         found = _found(str(given))
     elif isinstance(given, Iterable) and not isinstance(given, Mapping):
-        found = sorted(given, key=repr) if isinstance(given, set | frozenset) else list(given)
+        found = sorted(given, key=repr) if isinstance(given, set | frozenset) else _first(given)
     else:
         raise SettingError(key, given, INSTANCES)
     require(found, key, given, f"{INSTANCES}; this gives none")
-    require(len(found) <= MAX_INSTANCES, key, len(found), f"at most {MAX_INSTANCES:,} instances")
+    if len(found) > MAX_INSTANCES:
+        raise InputError(f"{key}: more than the limit of {MAX_INSTANCES:,} instances")
     return found
+
+
+def _first(instances: Iterable[Any]) -> list[Any]:
+    """Enough to tell that there are too many, as a generator may never end."""
+    return list(islice(instances, MAX_INSTANCES + 1))
 
 
 def _found(text: str) -> list[Any]:
