@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -59,8 +60,8 @@ class Parameter:
         require(self.type in TYPES, "type", self.type, f"one of {', '.join(TYPES)}")
         require(isinstance(self.log, bool), "log", self.log, "true or false")
         require(isinstance(self.when, str | None), "when", self.when, "an expression, as text")
-        rounds = self.digits is None or (self.type == "float" and self.digits in range(16))
-        require(rounds, "digits", self.digits, "0 to 15, for the type float")
+        rounds = self.type == "float" and isinstance(self.digits, int) and 0 <= self.digits < 16
+        require(rounds or self.digits is None, "digits", self.digits, "0 to 15, for the type float")
         if self.numeric:
             self._check_range()
         else:
@@ -180,7 +181,7 @@ class Parameter:
             if isinstance(value, str) if key != "default" else value is None:
                 continue
             most = MAX_BOUND[self.type]
-            fits = isinstance(value, Real) and abs(value) <= most
+            fits = isinstance(value, int | float) and abs(value) <= most
             require(fits, key, value, f"a finite number, of a size up to {most:.2g}")
             require(self.type == "float" or value == int(value), key, value, "a whole number")
         low, high = self.low, self.high
@@ -218,6 +219,6 @@ def _plain(value: Any) -> Any:
 
 def _number_or_text(value: Any) -> Any:
     try:
-        return float(value) if isinstance(value, str) else _plain(value)
+        return float(value) if isinstance(value, str | Fraction | Decimal) else _plain(value)
     except ValueError:
         return value

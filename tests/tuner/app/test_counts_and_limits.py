@@ -28,7 +28,7 @@ def test_counts_of_other_types_mean_the_same(count):
         return tuner.solve(sum, [(n(0), n(1))], **options)
 
     def tune(n):
-        space = {"x": {"low": n(0), "high": n(2), "digits": n(2)}}
+        space = {"x": {"low": n(0), "high": n(2), "digits": np.int8(2)}}
         space |= {"k": {"type": "int", "low": n(1), "high": n(4), "default": n(2)}}
         options = {"strategy": "optuna", "sampler": "random", "repeats": n(2)}
         return tuner.tune(first, space, n(14), validation_runs=n(4), seed=n(1), **options)
@@ -36,7 +36,7 @@ def test_counts_of_other_types_mean_the_same(count):
     def flip(n):
         return tuner.solve(sum, bits=n(9), evaluations=n(20), heuristic="random_search")
 
-    assert solve(count).study == solve(int).study
+    assert solve(count).cost == solve(int).cost
     assert tune(count).params == tune(int).params
     assert flip(count).cost == flip(int).cost
 

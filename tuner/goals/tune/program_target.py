@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from simho_metaheuristics.adapters.programs import Program, ProgramError, ReportedTimeoutError
 from simho_metaheuristics.adapters.templates import Template, passed
 from simho_metaheuristics.core.errors import InputError, SettingError, require
 from simho_metaheuristics.core.objectives import COST, Objectives
 from simho_metaheuristics.core.space import Params
+from tuner.core.conversion import scalar
 from tuner.core.scope import HeuristicSpec
 from tuner.goals.tune.instances import Instances
 from tuner.goals.tune.spec import TuneSpec
@@ -87,7 +90,7 @@ def load_program_target(
     wanted = "the name cost, as program.cost says what is read from a program"
     require(objectives.name == COST, "objectives", spec.objectives, wanted)
     parameters, switch = heuristics[OWN].space.parameters, _switch(spec.switch)
-    codes = [spec.exit_codes] if isinstance(spec.exit_codes, int) else spec.exit_codes
+    codes = list(map(scalar, np.array(spec.exit_codes, object, ndmin=1)))
     try:
         template = Template(str(spec.target) if isinstance(spec.target, Path) else spec.target)
         unplaced = "params" not in template.names and parameters.keys() - template.names

@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -32,7 +32,7 @@ def command_problem(
     start: Any = None,
     constraints: int = 0,
     cost: str = "auto",
-    exit_codes: Any = (0,),
+    exit_codes: Sequence[int] = (0,),
     timeout: float | None = None,
     memory: float | None = None,
     directory: str | None = None,
