@@ -34,7 +34,7 @@ def test_counts_of_other_types_mean_the_same(count):
         return tuner.tune(first, space, n(14), validation_runs=n(4), seed=n(1), **options)
 
     def flip(n):
-        return tuner.solve(sum, bits=n(9), evaluations=n(20), heuristic="random_search")
+        return tuner.solve(sum, bits=np.int8(9), evaluations=n(20), heuristic="random_search")
 
     assert solve(count).cost == solve(int).cost
     assert tune(count).params == tune(int).params
