@@ -2,8 +2,8 @@
 
     python benchmarks/isolation.py
 
-Wall time of the command, over that of the same job with the function in the tuner's process.
-Both start a new interpreter and use a new SQLite file. The best of three counts.
+Wall time of the command, over that with `isolate=false`.
+Each uses a new SQLite file. The best of three counts.
 """
 
 import subprocess
@@ -31,22 +31,21 @@ JOBS = {
     "tune, 120 runs": TUNE,
     "tune, random, 2,000": [*TUNE, "sampler=random", "budget.runs=2000"],
 }
-IN_PROCESS = "-c", "import sys, tuner; tuner.launch(sys.argv[1], sys.argv[2:])"
-COMMAND = "-m", "tuner"
 
 
-def seconds(way, job):
+def seconds(job, isolate):
     with TemporaryDirectory() as folder:
         Path(folder, "model.py").write_text(MODEL)
+        command = [sys.executable, "-m", "tuner", *job, f"isolate={isolate}"]
         began = time.perf_counter()
-        subprocess.run([sys.executable, *way, *job], cwd=folder, check=True, capture_output=True)
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
         return time.perf_counter() - began
 
 
 def main():
     print("job", "in process, s", "isolated, s", "ratio", sep="\t")
     for name, job in JOBS.items():
-        rounds = [[seconds(way, job) for way in (IN_PROCESS, COMMAND)] for _ in range(3)]
+        rounds = [[seconds(job, isolate) for isolate in ("false", "true")] for _ in range(3)]
         shared, apart = map(min, zip(*rounds, strict=True))
         print(name, f"{shared:.2f}", f"{apart:.2f}", f"{apart / shared:.2f}", sep="\t", flush=True)
 

@@ -140,6 +140,29 @@ def test_a_signal_to_every_process_fails_no_run(command):
     assert failures(TUNE) == 0
 
 
+def test_a_function_on_which_heuristics_are_tuned_is_contained_too(command):
+    write("os._exit(0)")
+    settings = "attempt.evaluations=5", "heuristic=de", *budget(TUNE, 4)
+    command("tune", *SOLVE[1:], *settings).finish()
+    assert len(calls()) == 17 and failures(TUNE) == 1
+
+
+def test_the_timeout_belongs_to_the_problem_whatever_the_command():
+    write("hold_the_gil()")
+    settings = "attempt.evaluations=5", "heuristic=de", *budget(TUNE, 4), "problem.timeout=1"
+    tuner.launch("tune", [*SOLVE[1:], *settings])
+    assert len(calls()) == 20 and len(set(calls())) == 2
+
+
+def test_isolation_can_be_turned_off_and_on(command):
+    write()
+    shared = command(*SOLVE, *budget(SOLVE, 1), "isolate=false")
+    shared.finish()
+    tuner.launch("solve", [*SOLVE[1:], *budget(SOLVE, 2), "isolate=true"])
+    assert calls()[0] == shared.pid and calls()[1] != os.getpid()
+    assert "isolate" in command(*SOLVE, "isolate=false", "problem.timeout=1").finish(2)
+
+
 NOISY = """
 random.seed(1)
 np.random.seed(2)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from simho_metaheuristics.core.errors import require
-from tuner.app.build.heuristics import describe_heuristics, load_heuristics
+from tuner.app.build.heuristics import describe_heuristics, load_heuristics, source_of
 from tuner.app.build.problems import LoadedProblem, kind_of, load_problem
 from tuner.app.config.keys import Config, Option
 from tuner.app.config.overrides import write_override
@@ -57,6 +57,7 @@ def load_heuristic_target(spec: TuneSpec, config: Config) -> Tunable:
             "heuristic": describe_heuristics(heuristics),
             "attempt": {"evaluations": evaluations},
         },
+        in_python=first.in_python or any(map(source_of, heuristics.values())),
         objectives=first.info.objectives,
         optimum=None if many else first.info.optimum,
         usage=usage,

@@ -1,19 +1,23 @@
 """The problem that a configuration describes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from simho_metaheuristics.adapters.digests import file_digest
+from simho_metaheuristics.core.costs import Failure
 from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.core.info import ProblemInfo, info_of
 from simho_metaheuristics.core.protocols import Domain, Problem
+from simho_metaheuristics.problems.blackbox.problem import Blackbox
 from tuner.app.config.catalog import Catalog
 from tuner.app.config.instantiate import instantiate, own_source, resolve
 from tuner.app.config.keys import Option
 from tuner.core.description import Command, unit_of
 from tuner.core.scope import Budget
 from tuner.core.trees import Tree
+from tuner.runtime.evaluators import Evaluators
+from tuner.runtime.isolation import Isolated
 
 NOT_ARGUMENTS = ("about", "files", "suffixes", "usual")
 
@@ -32,6 +36,12 @@ class LoadedProblem:
     @property
     def info(self) -> ProblemInfo:
         return info_of(self.problem)
+
+    @property
+    def in_python(self) -> bool:
+        """Whether its costs come from Python code of the user's."""
+        problem = self.problem
+        return problem.in_python if isinstance(problem, Blackbox) else bool(self.settings["code"])
 
     def budget(self, command: Command) -> Budget | None:
         limits = self.budgets.get(command, {})
@@ -64,6 +74,9 @@ def load_problem(option: Option) -> LoadedProblem:
         if node.get(key) is not None:
             settings[key] = file_digest(Path(str(node[key])).expanduser())
     settings |= {"code": own_source(target), **info_of(problem).fingerprint()}
+    if isinstance(problem, Blackbox) and problem.timeout:
+        cost = Isolated(problem.cost, Failure, problem.timeout)
+        problem = replace(problem, evaluators=Evaluators(cost))
     usual = option.values.get("usual", {})
     return LoadedProblem(option.name, problem, settings, usual.get("heuristics") or (), usual)
 

@@ -9,11 +9,11 @@ from simho_metaheuristics.core.errors import SettingError, require
 from simho_metaheuristics.core.objectives import COST, Objectives
 from simho_metaheuristics.problems.blackbox.problem import Blackbox
 from tuner.app.build.heuristics import describe_heuristics, load_heuristics, source_of
+from tuner.app.build.isolating import isolated
 from tuner.app.build.jobs import checked_path, write_file
 from tuner.app.build.problems import LoadedProblem, load_problem
 from tuner.app.build.strategies import LoadedStrategy, load_strategy
 from tuner.app.build.studies import StudyJob
-from tuner.app.build.working import isolated
 from tuner.app.config.keys import Config
 from tuner.app.words.solving import run_lines, solve_lines
 from tuner.core.results import RunResult, SolveResult
@@ -108,7 +108,8 @@ def _problem(spec: StudySpec, config: Config, noisy: bool) -> LoadedProblem:
         return loaded
     evaluators, workers = None, spec.workers or 1
     if problem.in_python or workers > 1:
-        cost = isolated(problem.cost, Failure, problem.timeout, workers, config)
+        here = replace(problem, evaluators=None)
+        cost = isolated(here.cost, Failure, problem.timeout, workers, config)
         evaluators = Evaluators(cost) if cost else None
     return replace(loaded, problem=replace(problem, noisy=noisy, evaluators=evaluators))
 

@@ -1,14 +1,13 @@
 """The job of `tune`."""
 
 import shlex
-from dataclasses import replace
 from functools import partial
 
 from simho_metaheuristics.core.errors import InputError
+from tuner.app.build.isolating import with_isolated_target
 from tuner.app.build.jobs import Job
 from tuner.app.build.strategies import load_strategy
 from tuner.app.build.studies import StudyJob
-from tuner.app.build.working import isolated
 from tuner.app.config.keys import Config
 from tuner.app.words.answers import parameter_lines
 from tuner.app.words.terminal import Terminal, number
@@ -16,12 +15,10 @@ from tuner.app.words.tuning import tune_lines
 from tuner.core.results import Fields, Result, TuneResult
 from tuner.core.trees import merged
 from tuner.goals.tune import check
-from tuner.goals.tune.function_target import FunctionTarget
 from tuner.goals.tune.goal import Tune
 from tuner.goals.tune.own import is_function, load_own
 from tuner.goals.tune.policy import tune_goal
 from tuner.goals.tune.spec import TuneSpec
-from tuner.goals.tune.targets import RunFailedError
 from tuner.goals.tune.tunable import Tunable
 from tuner.runtime.isolation import contained
 from tuner.selectors.racing.guided import predictor
@@ -44,7 +41,7 @@ def tune_or_check(spec: TuneSpec, config: Config) -> Job:
 
 
 def tune_job(spec: TuneSpec, config: Config) -> tuple[Tune, StudyJob[TuneResult]]:
-    tunable = _tunable(spec, config)
+    tunable = with_isolated_target(_tunable(spec, config), spec.workers or 1, config)
     if tunable.race:
         config.given = merged({"strategy": {"selectors": {"race": tunable.race}}}, config.given)
     strategy = load_strategy(config, "repeats" if spec.repeats else None)
@@ -81,23 +78,15 @@ def _tunable(spec: TuneSpec, config: Config) -> Tunable:
         return load_irace(spec, races=config.choices.get("strategy") in ("irace", "frace"))
     if spec.target is not None:
         refuse(("problem", "heuristic", "attempt", "scenario"), "with a target of your own")
-        return _own_function(spec, config) if is_function(spec.target) else load_own(spec)
+        for key, value in config.all_given(spec).get("program", {}).items():
+            if is_function(spec.target) and key != "timeout" and value is not None:
+                raise InputError(f"program.{key} would have no effect with a function as target")
+        return load_own(spec)
     from tuner.app.build.heuristic_target import load_heuristic_target
 
     unused = "space", "forbidden", "program", "runtime", "maximize", "objectives", "scenario"
     refuse(unused, "without target=; a heuristic's ranges are heuristic.NAME.space.P")
     return load_heuristic_target(spec, config)
-
-
-def _own_function(spec: TuneSpec, config: Config) -> Tunable:
-    for key, value in config.all_given(spec).get("program", {}).items():
-        if key != "timeout" and value is not None:
-            raise InputError(f"program.{key} would have no effect with a function as the target")
-    tunable = load_own(spec)
-    target = tunable.target
-    assert isinstance(target, FunctionTarget)
-    elsewhere = isolated(target.call, RunFailedError, target.timeout, spec.workers or 1, config)
-    return replace(tunable, target=replace(target, elsewhere=elsewhere))
 
 
 def _check(goal: Tune, terminal: Terminal) -> Result:

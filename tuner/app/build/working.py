@@ -1,15 +1,11 @@
 """Putting workers on a study, and showing their progress."""
 
-import threading
-from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from math import isfinite
-from typing import TypeVar
 
 from simho_metaheuristics.core.threads import one_thread
 from simho_storage.errors import DeletedError, StorageError, StorageRefusedError
-from tuner.app.config.keys import Config
 from tuner.app.words.terminal import Terminal, number
 from tuner.core.attempt import Attempt
 from tuner.core.description import unit_of
@@ -18,31 +14,12 @@ from tuner.core.protocols import Goal
 from tuner.core.results import StudyResult
 from tuner.core.wording import counted
 from tuner.runtime.enqueued import warn_of_waiting
-from tuner.runtime.isolation import Isolated
 from tuner.runtime.journal import Journal
 from tuner.runtime.pool import Pool
 from tuner.runtime.worker import Worker
 
-T = TypeVar("T")
-R = TypeVar("R")
-
 BUILT_IN = ("tsp", "dtsp", "bpp", "bbob")
 """Problems that run none of the user's code, which might gain from BLAS threads."""
-
-
-def isolated(
-    function: Callable[[T], R],
-    failure: Callable[[str], R],
-    timeout: float | None,
-    workers: int,
-    config: Config,
-) -> Isolated[T, R] | None:
-    """None where the user's function is to run in the caller's process."""
-    if not (config.from_shell or timeout or workers > 1):
-        return None
-    # In a command's own process, only the user's module can have started a thread.
-    needs_threads = config.from_shell and threading.active_count() > 1
-    return Isolated(function, failure, timeout, workers, forks=not needs_threads)
 
 
 def work(

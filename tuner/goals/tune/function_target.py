@@ -1,6 +1,5 @@
 """A user's Python function as the target."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -26,27 +25,8 @@ class FunctionTarget(Target):
     binding: Binding
     instances: Instances
     objectives: Objectives
-    timeout: float | None = None
-    cutoff: float = math.inf
-    """Finite where the cost is a run time, which a timeout then counts as."""
-    elsewhere: Callable[[Request], Measurement | RunFailedError] | None = None
-    """`call` in another process, which keeps the timeout."""
 
     def measure(self, request: Request) -> Measurement:
-        outcome = (self.elsewhere or self.call)(request._replace(rivals=dict))
-        if isinstance(outcome, Measurement):
-            return outcome
-        if str(outcome).startswith("timeout after") and math.isfinite(self.cutoff):
-            return Measurement(self.cutoff, stopped=True)
-        raise outcome
-
-    def call(self, request: Request) -> Measurement | RunFailedError:
-        try:
-            return self._call(request)
-        except RunFailedError as error:
-            return error
-
-    def _call(self, request: Request) -> Measurement:
         steps: list[tuple[int, float]] = []
 
         def report(step: int, value: float) -> None:
@@ -94,12 +74,13 @@ def load_function_target(
     check_positive("program.timeout", timeout)
     usual = {"capping": binding.takes("cutoff")} | ({"cutoff": timeout} if timeout else {})
     runtime = read_runtime(spec, **usual) if spec.runtime else None
-    cutoff = runtime.cutoff if runtime else math.inf
     capped = runtime is None or binding.takes("cutoff") or not runtime.capping
     require(capped, "runtime.capping", True, "a target with a `cutoff` argument")
     blind = f"{function.name} takes no instance, so all of its runs differ in their seeds alone."
     return Tunable(
-        target=FunctionTarget(function.call, binding, instances, objectives, timeout, cutoff),
+        target=FunctionTarget(function.call, binding, instances, objectives),
+        in_python=True,
+        timeout=timeout,
         heuristics=heuristics,
         instances=instances,
         problem={"kind": "function", "name": function.name},

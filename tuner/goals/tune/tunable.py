@@ -29,6 +29,10 @@ class Tunable:
     settings: Tree
     """Its part of the fingerprint."""
     objectives: Objectives = field(default_factory=Objectives)
+    in_python: bool = False
+    """Whether a run executes Python code of the user's, which may need isolating."""
+    timeout: float | None = None
+    """Of such a run."""
     optimum: float | None = None
     usage: Callable[[Configuration], str | None] = lambda _: None
     """A configuration as it is written on a command line."""
