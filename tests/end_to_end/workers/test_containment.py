@@ -147,6 +147,29 @@ def test_a_function_on_which_heuristics_are_tuned_is_contained_too(command):
     assert len(calls()) == 17 and failures(TUNE) == 1
 
 
+CLASS = """
+import tuner
+
+class Own:
+    name, traits, domain = "own", frozenset({"box"}), tuner.Box(np.zeros(1), np.ones(1))
+    cost = staticmethod(cost)
+
+    def __init__(self, batches: bool):
+        if batches:
+            self.info = tuner.ProblemInfo(costs=lambda batch: list(map(cost, batch)))
+"""
+
+
+@pytest.mark.parametrize("batches", [False, True])
+def test_a_problem_of_ones_own_class_is_contained_too(command, batches):
+    write("os._exit(0)", CLASS)
+    Path("problem").mkdir()
+    Path("problem/own.yaml").write_text(f"_target_: own.py:Own\nbatches: {batches}")
+    command("solve", "--config-dir", ".", "problem=own", *budget(SOLVE, 60)).finish()
+    assert result()["spent"]["evaluations"] == 60 and "exit status 0" in result()["first_failure"]
+    assert batches or failures(SOLVE) == 1
+
+
 def test_the_timeout_belongs_to_the_problem_whatever_the_command():
     write("hold_the_gil()")
     settings = "attempt.evaluations=5", "heuristic=de", *budget(TUNE, 4), "problem.timeout=1"

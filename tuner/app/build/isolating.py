@@ -2,13 +2,21 @@
 
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from simho_metaheuristics.core.costs import Failure
 from simho_metaheuristics.core.errors import require
+from simho_metaheuristics.core.info import ProblemInfo, evaluate, info_of
+from simho_metaheuristics.core.protocols import Domain, Problem, Solution
+from simho_metaheuristics.problems.blackbox.problem import Blackbox
+from simho_metaheuristics.problems.blackbox.variables import TRAITS
+from tuner.app.build.heuristics import source_of
+from tuner.app.build.problems import LoadedProblem
 from tuner.app.config.keys import Config
+from tuner.core.scope import HeuristicSpec
 from tuner.goals.tune.targets import Measurement, Request, RunFailedError, Target
 from tuner.goals.tune.tunable import Tunable
 from tuner.runtime.isolation import Isolated
@@ -42,6 +50,46 @@ def with_isolated_target(tunable: Tunable, workers: int, config: Config) -> Tuna
         return tunable
     cutoff = tunable.runtime.cutoff if tunable.runtime else math.inf
     return replace(tunable, target=_IsolatedTarget(tunable.target, elsewhere, cutoff))
+
+
+def with_isolated_problem(
+    loaded: LoadedProblem, heuristics: Mapping[str, HeuristicSpec], workers: int, config: Config
+) -> LoadedProblem:
+    """For a class of the user's, where the heuristics read nothing but what every problem has."""
+    problem, info = loaded.problem, loaded.info
+    plain = problem.traits <= {*TRAITS.values()} and not any(map(source_of, heuristics.values()))
+    if isinstance(problem, Blackbox) or not (loaded.in_python and plain):
+        return loaded
+    if not (costs := isolated(partial(_costs, problem), _failures, None, workers, config)):
+        return loaded
+    own = _IsolatedProblem(problem.name, problem.traits, problem.domain, info, costs)
+    return replace(loaded, problem=replace(own, info=replace(info, costs=info.costs and own.costs)))
+
+
+@dataclass(frozen=True)
+class _IsolatedProblem:
+    name: str
+    traits: frozenset[str]
+    domain: Domain
+    info: ProblemInfo
+    elsewhere: Callable[[tuple[Sequence[Solution], bool]], list[float]]
+
+    def cost(self, x: Solution) -> float:
+        return self.elsewhere(([x], False))[0]
+
+    def costs(self, batch: Sequence[Solution]) -> list[float]:
+        """A crash fails the whole batch."""
+        costs = self.elsewhere((batch, True))
+        return costs * len(batch) if len(costs) == 1 and type(costs[0]) is Failure else costs
+
+
+def _costs(problem: Problem, call: tuple[Sequence[Solution], bool]) -> list[float]:
+    batch, at_once = call
+    return list(evaluate(problem, info_of(problem), batch) if at_once else map(problem.cost, batch))
+
+
+def _failures(cause: str) -> list[float]:
+    return [Failure(cause)]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from simho_metaheuristics.core.errors import SettingError, require
 from simho_metaheuristics.core.objectives import COST, Objectives
 from simho_metaheuristics.problems.blackbox.problem import Blackbox
 from tuner.app.build.heuristics import describe_heuristics, load_heuristics, source_of
-from tuner.app.build.isolating import isolated
+from tuner.app.build.isolating import isolated, with_isolated_problem
 from tuner.app.build.jobs import checked_path, write_file
 from tuner.app.build.problems import LoadedProblem, load_problem
 from tuner.app.build.strategies import LoadedStrategy, load_strategy
@@ -32,6 +32,7 @@ def solve_job(spec: SolveSpec, config: Config) -> StudyJob[SolveResult]:
         from tuner.app.build.selection.advice import load_advice
 
         advice, heuristics = load_advice(spec.selector, config, loaded, heuristics)
+    loaded = with_isolated_problem(loaded, heuristics, spec.workers or 1, config)
     strategy = load_strategy(config, "attempt.evaluations" if spec.attempt_evaluations else None)
     _check_pruner(strategy, loaded)
     goal = solve_goal(spec, loaded.problem, heuristics, strategy.build, loaded.budget("solve"))
@@ -67,6 +68,7 @@ def run_job(spec: RunSpec, config: Config) -> StudyJob[RunResult]:
     loaded = _problem(spec, config, noisy=False)
     heuristics, chosen = load_heuristics(config, loaded), config.choices.get("heuristic")
     require(len(heuristics) == 1, "heuristic", chosen, f"one of {', '.join(heuristics)}")
+    loaded = with_isolated_problem(loaded, heuristics, spec.workers or 1, config)
     (heuristic,) = heuristics.values()
     goal = run_goal(spec, loaded.problem, heuristic, loaded.run_length)
     described = {
