@@ -172,7 +172,7 @@ def test_a_problem_of_ones_own_class_is_contained_too(command, batches):
 
 def test_the_timeout_belongs_to_the_problem_whatever_the_command():
     write("hold_the_gil()")
-    settings = "attempt.evaluations=5", "heuristic=de", *budget(TUNE, 4), "problem.timeout=1"
+    settings = "attempt.evaluations=5", "heuristic=de", "budget.runs=4", "problem.timeout=1"
     tuner.launch("tune", [*SOLVE[1:], *settings])
     assert len(calls()) == 20 and len(set(calls())) == 2
 
@@ -243,7 +243,7 @@ def cost(x):
     status = child.exitcode
     child.kill()
     assert status == -15
-    return 1.0
+    return x[0]
 """
 
 
@@ -265,7 +265,8 @@ def test_files_are_written_in_the_starting_folder(command, where, when, tmp_path
     Path("away/data").write_text("3")
     move = f"os.chdir({str(tmp_path / 'away')!r})"
     first, second = (move, "pass") if when == "import" else ("pass", move)
-    write(more=f"{first}\ndef target(params):\n    {second}\n    return int(open('data').read())")
+    cost = "params['x'] + len(open('data').read())"
+    write(more=f"{first}\ndef target(params):\n    {second}\n    return {cost}")
     settings = *TUNE[1:], *budget(TUNE, 3)
     if where == "caller":
         tuner.launch("tune", [*settings, "output=out.json"])
@@ -286,7 +287,9 @@ def test_an_output_that_cannot_be_written_is_refused_first(output):
 
 def test_a_hang_is_not_tried_again_when_the_study_is_extended(monkeypatch):
     monkeypatch.setattr("tuner.runtime.execution.HANG_FACTOR", 1)
-    write(more="def target(params):\n    time.sleep(600 * (params['x'] == 1))\n    return 1")
+    write(
+        more="def target(params):\n    time.sleep(600 * (params['x'] == 1))\n    return params['x']"
+    )
     settings = *TUNE[1:], *budget(TUNE, 4), "initial=[{x:0},{x:1}]"
     assert "no result after" in tuner.launch("tune", [*settings, "budget.seconds=2"]).first_failure
     began = time.monotonic()

@@ -58,8 +58,8 @@ def test_an_error_that_is_no_failure_reaches_the_caller():
 
 def test_one_worker_calls_the_function_in_the_callers_process():
     seen = []
-    tuner.solve(lambda x: seen.append(x) or 1.0, [(0, 1)], evaluations=3, seconds=500)
-    tuner.tune(lambda params: seen.append(params) or 1.0, SPACE, 3, seconds=500, **QUICK)
+    tuner.solve(lambda x: seen.append(x) or x[0], [(0, 1)], evaluations=3, seconds=500)
+    tuner.tune(lambda params: seen.append(params) or params["x"], SPACE, 3, seconds=500, **QUICK)
     assert len(seen) == 6
 
 
