@@ -67,6 +67,11 @@ def test_data_frames_give_the_same_data_with_their_index():
         assert Path("found.csv").read_text() == Path("expected.csv").read_text()
 
 
+def test_the_numbers_of_a_frames_rows_can_name_its_instances():
+    pd.DataFrame({"a": SIZES, "b": 20.5, "size": SIZES}).to_csv("frame.csv")
+    assert select("evaluate table=frame.csv algorithms=[a,b] method=tree").instances == len(SIZES)
+
+
 def test_a_column_of_booleans_is_a_feature():
     runs()
     long = pd.read_csv("runs.csv")
@@ -87,12 +92,14 @@ def test_a_column_of_booleans_is_a_feature():
         ("evaluate aslib=nowhere", "the folder of a scenario"),
         ("predict table=runs.csv", "select train makes one"),
         ("train", "no data"),
+        ("train table=joined.csv algorithms=[a,b]", "no column is called instance"),
         ("train table=cases.csv", "line 3: instance is 'BERLIN', but 'berlin' on line 2"),
     ],
 )
 def test_bad_input_gets_a_message(words, message):
     runs()
     write("leak.csv", "instance,algorithm,cost,memory", "i,a,1,10", "i,b,2,20")
+    write("joined.csv", ",a,b", "0,1,2", "1,2,1", "0,5,3")
     write("cases.csv", "instance,algorithm,cost", "berlin,a,1", "BERLIN,b,2")
     with pytest.raises(tuner.InputError, match=message):
         select(words)

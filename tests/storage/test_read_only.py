@@ -7,11 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from optuna_dashboard import wsgi
 
 import tuner
 from simho_storage.database import Database
 from simho_storage.errors import StorageRefusedError
 from simho_storage.study import Study
+from tests.end_to_end.workers.test_reading import ask
+from tuner.app.dashboard.figures import with_figures
+from tuner.app.dashboard.storage import DashboardStorage
 
 NOBODY = 65534
 
@@ -52,6 +56,19 @@ def test_a_finished_study_is_read_and_not_continued(folder, modes):
         assert tuner.launch("show", [f"storage.url={url}"]).to_dict() == shown.to_dict()
         with pytest.raises(StorageRefusedError, match="is read-only, so no study"):
             solve(url, 100)
+
+
+def test_the_dashboard_shows_figures_that_it_cannot_store(folder):
+    def figures(url):
+        with Database(url, create=False) as database:
+            app = with_figures(wsgi(storage := DashboardStorage(database)), database, storage, None)
+            return ask(app, "GET", "/api/studies/1")[1]["plotly_graph_objects"]
+
+    solve(url := f"sqlite:///{folder}/simho.db")
+    shutil.copy(folder / "simho.db", "writable.db")
+    expected = figures("sqlite:///writable.db")
+    with reading(folder):
+        assert [each["id"] for each in figures(url)] == [each["id"] for each in expected] != []
 
 
 @pytest.mark.parametrize("suffixes", [["", "-wal"], ["", "-wal", "-shm"]])

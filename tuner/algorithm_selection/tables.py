@@ -153,12 +153,14 @@ def _runs(sheet: Sheet, roles: dict[str, int], instances: list[str]) -> list[Run
 def _roles(sheet: Sheet) -> dict[str, int]:
     found = {role: [sheet.find(name) for name in names] for role, names in ROLES.items()}
     roles = {role: c for role, columns in found.items() for c in columns[::-1] if c is not None}
-    # A data frame's index names the instances, unless it numbers the rows of single runs.
-    names_them = sheet.labels() if "algorithm" in roles else sheet.indexed
-    return {"instance": 0} | roles if names_them else roles
+    return {"instance": 0} | roles if sheet.labels() else roles
 
 
 def _needed(sheet: Sheet, roles: dict[str, int], role: str) -> int:
+    # Where each row is an instance, a data frame's numbers of the rows will do for names.
+    numbers = sheet.texts(0) if sheet.indexed and "algorithm" not in roles else []
+    if role == "instance" and len(set(numbers)) == len(sheet.rows):
+        return roles.setdefault(role, 0)
     if role not in roles:
         remedy = ", or choose one with value=NAME" * (role == "cost")
         there = f"there are {', '.join(sheet.header):.200}"

@@ -7,7 +7,6 @@ from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 from wsgiref.types import WSGIApplication
 
 from simho_metaheuristics.core.errors import InputError, require
-from simho_storage.batched.storage import BatchedStorage
 from simho_storage.database import Database
 from tuner.app.build.databases import read_database
 from tuner.app.build.jobs import Job
@@ -15,6 +14,7 @@ from tuner.app.config.keys import Config
 from tuner.app.dashboard.downloads import without_formulas
 from tuner.app.dashboard.figures import with_figures
 from tuner.app.dashboard.guards import guarded, is_loopback, renaming_in_place
+from tuner.app.dashboard.storage import DashboardStorage
 from tuner.app.words.terminal import Terminal
 from tuner.core.results import Fields, Result
 
@@ -73,7 +73,7 @@ def writers_of(host: str, read_only: bool | None) -> str:
 def application(database: Database, writers: str) -> WSGIApplication:
     from optuna_dashboard import wsgi
 
-    storage = BatchedStorage(database)
+    storage = DashboardStorage(database)
     app = with_figures(without_formulas(wsgi(storage)), database, storage)
     return guarded(renaming_in_place(app, database), writers)
 

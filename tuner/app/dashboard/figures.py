@@ -58,9 +58,9 @@ class Painter:
         if not self._busy.acquire(blocking=False):
             return
         try:
-            self._refresh(self.storage.get_study_name_from_id(study_id))
-        except KeyError:
-            pass  # the dashboard itself answers that there is no such study
+            for name, backend in self.database.backends().items():
+                if backend.study_id == study_id:
+                    self._refresh(name)
         except Exception as error:
             logging.getLogger(__name__).warning("No figures for study %d: %s", study_id, error)
         finally:
@@ -77,7 +77,7 @@ class Painter:
         from tuner.runtime.stored import StoredStudy
 
         (seen, due), began = self._painted.get(name, (None, 0)), time.monotonic()
-        if began < due or name not in self.database.names():
+        if began < due:
             return
         stored = StoredStudy.open(self.database, name)
         if (state := stored.study.totals().spent) == seen:
