@@ -51,6 +51,7 @@ class Database:
         self._may_write = False
         with explained(self.address, StorageRefusedError):
             self._version = self._prepare(create)
+        self._inode = self._present_inode()
 
     def __enter__(self) -> Self:
         return self
@@ -63,6 +64,11 @@ class Database:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _engine=engines.connect(state["_url"]))
+
+    @property
+    def vanished(self) -> bool:
+        """Whether its file was deleted or replaced. SQLite writes on, to a file without a name."""
+        return self._present_inode() != self._inode
 
     def disconnect(self) -> None:
         self._engine.dispose()
@@ -216,6 +222,10 @@ class Database:
                 f"up to format {tables.FORMAT_VERSION}: upgrade simho-tuner"
             )
         return version
+
+    def _present_inode(self) -> int | None:
+        path = Path(str(self._url.database))
+        return path.stat().st_ino if self.dialect == "sqlite" and path.is_file() else None
 
     def _format_version(self) -> int | None:
         with engines.first_connection(self._engine) as connection:

@@ -188,6 +188,16 @@ class Study:
         """As they are now, without reading any record."""
         return self._read(lambda transaction: copy(transaction.ledger))
 
+    def period(self) -> tuple[float, float]:
+        """When its first attempt began and its last one was heard of, by the database's clock."""
+
+        def work(transaction: Transaction) -> tuple[float, float]:
+            times = [t for r in transaction.records(0) for t in (r.started, r.ended) if t]
+            last = max([*times, transaction.ledger.clock or 0]) if times else transaction.now
+            return min(times, default=last), last
+
+        return self._read(work)
+
     def workers(self) -> Sequence[Lease]:
         def work(transaction: Transaction) -> Sequence[Lease]:
             leases = (lease for lease in transaction.leases() if not lease.is_ticket)

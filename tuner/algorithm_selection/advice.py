@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.random import Generator
 
-from simho_metaheuristics.adapters.digests import file_digest
+from simho_metaheuristics.adapters.dependencies.digests import file_digest
 from simho_metaheuristics.core.domains import Box
 from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.core.protocols import Findings, Problem, Progress, Run, Solution

@@ -30,6 +30,8 @@ class Description:
     versions: Mapping[str, str]
     keys: Tree = field(default_factory=dict)
     """What the user set: `choices` and `given`. They are only ever displayed."""
+    inputs: Tree | None = None
+    """The files that its runs read. Format 1 did not record them."""
     result: Tree | None = None
     """Of the last worker that ended."""
     summary: Sequence[str] | None = None

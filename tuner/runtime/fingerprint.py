@@ -4,8 +4,12 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
+from simho_metaheuristics.adapters.dependencies.digests import file_digest
+from simho_metaheuristics.adapters.lines import files_below
+from simho_metaheuristics.core.errors import require
 from tuner.core.results import as_json
 from tuner.core.trees import leaves
 
@@ -19,6 +23,29 @@ def canonical(settings: Mapping[str, Any]) -> dict[str, Any]:
     return dict(json.loads(json.dumps(as_json(settings), default=_described)))
 
 
+def declared_digests(given: object) -> list[str] | None:
+    """Of `depends_on`. Files count by name and content, wherever they lie."""
+    listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    digests = []
+    for each in listed:
+        wanted = "files or folders that exist"
+        require(isinstance(each, str | Path), "depends_on", each, wanted)
+        path = Path(str(each)).expanduser().absolute()
+        require(path.exists(), "depends_on", str(each), wanted)
+        if path.is_dir():
+            files = (file for file in files_below(path) if not _is_ours(file))
+            contents = [(file.relative_to(path).as_posix(), file_digest(file)) for file in files]
+            digest = "content " + hashlib.sha256(json.dumps(contents).encode()).hexdigest()[:16]
+        else:
+            digest = file_digest(path)
+        digests.append(f"{path.name}, {digest}")
+    return sorted(digests) or None
+
+
+def _is_ours(file: Path) -> bool:
+    return "__pycache__" in file.parts or file.name.startswith("simho.db")
+
+
 def class_name(target: object) -> str:
     """What a `_target_` is called wherever it lives. Optuna has namesakes of our samplers."""
     parts = re.split(r"[.:]", target if isinstance(target, str) else _described(target))
@@ -29,6 +56,12 @@ def default_name(parts: Sequence[object], settings: Mapping[str, Any]) -> str:
     words = [re.sub(r"[^\w.+-]+", "_", str(part))[:MAX_PART] for part in parts if part != ""]
     text = json.dumps(dict(_flattened(settings)), sort_keys=True)
     return "-".join([*words, hashlib.sha256(text.encode()).hexdigest()[:DIGITS]])
+
+
+def variant_of(name: str, number: int) -> str:
+    """For one more study with the same settings, whose files differ. Number 0 is the first."""
+    digest = hashlib.sha256(f"{name} {number}".encode()).hexdigest()[:DIGITS]
+    return name[:-DIGITS] + digest if number else name
 
 
 def are_akin(name: str, other: str) -> bool:

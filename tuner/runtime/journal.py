@@ -19,15 +19,18 @@ DEFAULTS = {name: value for name, value in vars(BLANK).items() if name not in RE
 
 
 class Journal:
-    def __init__(self, study: Study, scope: Scope) -> None:
+    def __init__(
+        self, study: Study, scope: Scope, record_inputs: Callable[[Study], None] | None = None
+    ) -> None:
         self.study, self.history = study, History(scope, study)
+        self._record_inputs = record_inputs
         self._mirror = TrialMirror(scope) if study.durable else None
 
     def sibling(self) -> Callable[[], "Journal"]:
         """Opens another worker's journal of the same study, in any process."""
-        study, scope = self.study, self.history.scope
+        study, scope, record_inputs = self.study, self.history.scope, self._record_inputs
         backend, lease_seconds = study.backend, study.lease_seconds
-        return lambda: Journal(Study(backend, lease_seconds), scope)
+        return lambda: Journal(Study(backend, lease_seconds), scope, record_inputs)
 
     def refresh(self) -> History:
         self.study.refresh()
@@ -78,6 +81,8 @@ class Journal:
     ) -> bool:
         """Record its progress or its end. False if it was given up on as lost."""
         trial, stored = TrialChange(), self.history.attempts[attempt.number]
+        if self._record_inputs and attempt.spent > stored.spent:
+            self._record_inputs(self.study)
         if self._mirror and attempt.trial is not None:
             trial = self._mirror.news(attempt, len(stored.curve) if stored.spent else 0)
         figures = attempt.state, attempt.spent, at_risk

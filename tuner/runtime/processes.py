@@ -21,6 +21,7 @@ import numpy as np
 import psutil
 from threadpoolctl import ThreadpoolController
 
+from simho_metaheuristics.adapters.dependencies.watching import carried
 from simho_metaheuristics.adapters.functions import LOADED_FILES, run_file
 from simho_metaheuristics.core.errors import InputError
 from tuner.runtime.interrupts import SIGNALS
@@ -148,7 +149,7 @@ def _spawn(task: Callable[..., Any]) -> tuple[Any, Callable[..., Any]]:
     from joblib.externals.loky.backend import get_context
 
     try:
-        pickled = cloudpickle.dumps(task)
+        pickled = cloudpickle.dumps(carried(task))
     except (TypeError, pickle.PicklingError) as error:
         raise InputError(
             f"the objective cannot be sent to another process ({error}); "

@@ -12,7 +12,20 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from simho_metaheuristics.adapters.digests import callable_digest, source_digest
+from simho_metaheuristics.adapters.dependencies.collector import current
+from simho_metaheuristics.adapters.dependencies.contents import content_of
+from simho_metaheuristics.adapters.dependencies.digests import (
+    collect_files,
+    source_digest,
+    value_digest,
+)
+from simho_metaheuristics.adapters.dependencies.imports import file_of, imported_by, is_installed
+from simho_metaheuristics.adapters.dependencies.loading import (
+    loading,
+    read_on_import,
+    stamp_of,
+    was_loaded_here,
+)
 from simho_metaheuristics.core.errors import InputError, SettingError, require
 
 FORMS = "a function, as file.py:name or module:name"
@@ -33,7 +46,7 @@ class UserFunction:
     @cached_property
     def digest(self) -> str:
         """For the fingerprint. It changes with the function's source, not with its path."""
-        return f"{self.name}, content {self.source or callable_digest(self.call)}"
+        return f"{self.name}, content {self.source or value_digest(self.call)}"
 
 
 def load_function(reference: Any, key: str) -> UserFunction:
@@ -50,7 +63,7 @@ def load_function(reference: Any, key: str) -> UserFunction:
     if is_file:
         require(Path(place).expanduser().is_file(), key, reference, "a file that exists")
     try:
-        with chdir(start := Path.cwd()):
+        with chdir(start := Path.cwd()), loading() as read:
             module = run_file(Path(place).expanduser().resolve()) if is_file else _import(place)
             if Path.cwd() != start:
                 _FOLDERS[module.__name__] = Path.cwd()
@@ -64,9 +77,14 @@ def load_function(reference: Any, key: str) -> UserFunction:
     if not callable(function):
         own = [n for n, v in vars(module).items() if getattr(v, "__module__", 0) == module.__name__]
         raise SettingError(key, reference, f"a function of {place}: {', '.join(own) or 'none'}")
+    file, source = file_of(module), source_digest(module)
+    if file and not is_installed(file):
+        _collect(function, file, read)
+        # What a module read when the caller imported it is known only by the values that it holds.
+        source = source if was_loaded_here(module.__name__) else None
     if folder := _FOLDERS.get(module.__name__):
         function = update_wrapper(partial(_call_in, folder, function), function, updated=())
-    return UserFunction(function, name, source_digest(module))
+    return UserFunction(function, name, source)
 
 
 def _call_in(
@@ -87,6 +105,15 @@ def make_importable(folder: Path) -> None:
     """Last on the path, so that a user's random.py hides nothing."""
     if (entry := str(folder.resolve())) not in sys.path:
         sys.path.append(entry)
+
+
+def _collect(function: object, file: Path, read: set[Path]) -> None:
+    dependencies, modules = current(), imported_by([file])
+    dependencies.add_code(file.parent)
+    dependencies.digested.add(file)
+    dependencies.sources.append(f"{file} {stamp_of(file)}")
+    dependencies.files |= modules | read | read_on_import(modules)
+    collect_files(content_of(function, only_code=True))
 
 
 def _import(name: str) -> ModuleType:

@@ -11,6 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from simho_metaheuristics.adapters.dependencies.collector import current
+from simho_metaheuristics.adapters.dependencies.digests import collect_command
 from simho_metaheuristics.adapters.output.advice import advice
 from simho_metaheuristics.adapters.output.numerals import Decimal
 from simho_metaheuristics.adapters.output.outcomes import DoubtError, NoCostError, TimedOutError
@@ -75,14 +77,18 @@ class Program:
         return Template(self.command)
 
     def digest(self) -> str:
-        """Of the program and the scripts that it is given. Other files may be its own output."""
+        """Of the program and the scripts that it is given. Other files are watched as it runs."""
         assert self._executable
+        collect_command(
+            [str(self._executable), *self.template.words[1:]], Path(self.directory or ".")
+        )
         named = [Path(self.directory or ".", word) for word in self.template.words[1:]]
         scripts = [p for p in named if p.suffix.lower() in SCRIPTS or os.access(p, os.X_OK)]
         digest = hashlib.sha256()
         for path in (Path(self._executable), *scripts):
             with suppress(OSError):
                 if path.is_file():
+                    current().digested.add(path.resolve())
                     with path.open("rb") as file:
                         digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()

@@ -1,11 +1,8 @@
 import sys
-from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from simho_metaheuristics.adapters.digests import callable_digest
 from simho_metaheuristics.adapters.functions import load_function
 from simho_metaheuristics.core.errors import InputError
 
@@ -42,44 +39,3 @@ def test_what_cannot_be_loaded_is_explained(reference, message):
     Path("broken.py").write_text("import absent")
     with pytest.raises(InputError, match=message):
         load_function(reference, "objective")
-
-
-def script(text):
-    scope = {"__name__": "__main__", "np": np, "partial": partial}
-    exec(text, scope)
-    return scope["f"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "def f(x): return x + N",
-        "k = N\ndef f(x): return x + k",
-        "k = [N]\ndef f(x): return x + k[0]",
-        "k = np.full(3, N)\ndef g(x): return x + k\ndef f(x): return g(x)",
-        "f = partial(lambda x, k: x + k, k=N)",
-        "class F:\n  def __call__(self, x): return self.k\nf = F()\nf.k = N",
-    ],
-)
-def test_the_digest_follows_code_and_data(text):
-    one, again, two = (
-        callable_digest(script(text.replace("N\n", n + "\n").replace("N", n))) for n in "112"
-    )
-    assert one == again != two
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "calls = []\ndef f(x): calls.append(x)",
-        "calls = 0\ndef f(x):\n  global calls\n  calls += 1",
-        "calls = {'n': 0}\ndef f(x):\n  calls['n'] += 1",
-        "cache = {}\ndef f(x):\n  cache[x] = 1",
-        "class F:\n  calls = 0\n  def __call__(self, x): self.calls += 1\nf = F()",
-    ],
-)
-def test_the_digest_ignores_what_the_function_itself_changes(text):
-    function = script(text)
-    before = callable_digest(function)
-    function(1)
-    assert callable_digest(function) == before

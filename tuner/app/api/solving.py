@@ -40,6 +40,7 @@ def solve(
     study: str | None = None,
     storage: str | None = None,
     force: bool = False,
+    depends_on: str | Path | Sequence[str | Path] | None = None,
     settings: Mapping[str, Any] | None = None,
     config_dir: str | Path | None = None,
 ) -> SolveResult:
@@ -66,6 +67,7 @@ def solve(
         study=study,
         storage=storage or MEMORY,
         force=force,
+        depends_on=depends_on,
     )
     arguments = {
         "objective": objective if storage else _undigested(objective),

@@ -42,6 +42,8 @@ def tune(
     workers: int | None = None,
     study: str | None = None,
     storage: str | None = None,
+    force: bool = False,
+    depends_on: str | Path | Sequence[str | Path] | None = None,
     settings: Mapping[str, Any] | None = None,
     config_dir: str | Path | None = None,
 ) -> TuneResult:
@@ -78,6 +80,8 @@ def tune(
         workers=workers,
         study=study,
         storage=storage or MEMORY,
+        force=force,
+        depends_on=depends_on,
     )
     config = config_of(
         "tune",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from simho_metaheuristics.adapters.digests import file_digest
+from simho_metaheuristics.adapters.dependencies.digests import file_digest
 from simho_metaheuristics.core.costs import Failure
 from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.core.info import ProblemInfo, info_of

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from simho_metaheuristics.adapters.dependencies.collector import collecting
 from simho_metaheuristics.core.costs import Failure
 from simho_metaheuristics.core.errors import SettingError, require
 from simho_metaheuristics.core.objectives import COST, Objectives
@@ -24,6 +25,7 @@ from tuner.goals.solve.spec import RunSpec, SolveSpec
 from tuner.runtime.evaluators import Evaluators
 
 
+@collecting()
 def solve_job(spec: SolveSpec, config: Config) -> StudyJob[SolveResult]:
     _pass_on_objectives(spec, config)
     loaded = _problem(spec, config, spec.noisy)
@@ -64,6 +66,7 @@ def solve_job(spec: SolveSpec, config: Config) -> StudyJob[SolveResult]:
     )
 
 
+@collecting()
 def run_job(spec: RunSpec, config: Config) -> StudyJob[RunResult]:
     loaded = _problem(spec, config, noisy=False)
     heuristics, chosen = load_heuristics(config, loaded), config.choices.get("heuristic")

@@ -1,21 +1,30 @@
 """Working on the study that a command means."""
 
+import logging
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from tempfile import TemporaryDirectory
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
+from simho_metaheuristics.adapters.dependencies.collector import Dependencies, current
 from simho_storage.memory import MemoryBackend
+from simho_storage.records import Ledger
 from simho_storage.study import Study
-from tuner.app.build.databases import check_storage, join_study, open_database
+from tuner.app.build.databases import check_storage, open_database
 from tuner.app.build.jobs import Interrupted
+from tuner.app.build.joining import Joining
 from tuner.app.build.working import work
 from tuner.app.config.keys import Config
 from tuner.app.words.accounts import failure_lines, spending_lines
-from tuner.app.words.answers import footer_lines
+from tuner.app.words.answers import (
+    changed_meanwhile,
+    database_vanished,
+    footer_lines,
+    stored_answer,
+)
 from tuner.app.words.terminal import Terminal
 from tuner.core import accounts
 from tuner.core.description import Description, unit_of
@@ -24,8 +33,13 @@ from tuner.core.results import StudyResult, as_json
 from tuner.core.spec import StudySpec
 from tuner.core.trees import Tree
 from tuner.runtime.answer import result_of
-from tuner.runtime.fingerprint import canonical, default_name
+from tuner.runtime.fingerprint import canonical, declared_digests, default_name
+from tuner.runtime.input_recorder import InputRecorder, recording
+from tuner.runtime.inputs import Inputs
 from tuner.runtime.journal import Journal
+
+if TYPE_CHECKING:  # a study in memory does without SQLAlchemy
+    from simho_storage.database import Database
 
 R = TypeVar("R", bound=StudyResult)
 
@@ -48,19 +62,24 @@ class StudyJob(Generic[R]):
     explain: Callable[[R], list[str]]
     deliver: Callable[[R], None] = lambda _: None
     """Writes the files that were asked for."""
+    dependencies: Dependencies = field(default_factory=current)
+    """Of the user's code, as collected while the job was built."""
 
     def __post_init__(self) -> None:
         check_storage(self.spec)
+        self.settings["depends_on"] = declared_digests(self.spec.depends_on)
 
     def __call__(self, terminal: Terminal) -> R:
         check_storage(self.spec, connect=True)
         with terminal.explaining_delay("Preparing. Kernels compile on first use, and are kept."):
             self.goal.warm_up()
-        with self._opened(terminal) as (name, study):
-            journal = Journal(study, self.goal.scope)
-            interrupted, stopped = work(
-                journal, self.goal, self.processes, self.problem["kind"], terminal
-            )
+        with self._database() as database:
+            name, study = self._study(database, terminal)
+            before = study.totals()
+            with self._recording() as recorder:
+                journal = Journal(study, self.goal.scope, recorder)
+                kind = self.problem["kind"]
+                interrupted, stopped = work(journal, self.goal, self.processes, kind, terminal)
             try:
                 # A result that is only printed needs no history.
                 result = result_of(self.goal, journal.sync(), name, stopped, terminal.quiet)
@@ -73,10 +92,15 @@ class StudyJob(Generic[R]):
             if alarm := alarm or accounts.sameness(journal.history):
                 result, lines = replace(result, notes=[alarm, *result.notes]), [alarm, ""]
             if self.spec.stored or not terminal.quiet:
-                lines += [*self.explain(result), "", *footer_lines(result, self._unit)]
-            if self.spec.stored:
-                self._publish(journal, result, lines)
-        terminal.say(*lines)
+                lines += [*self.explain(result), ""]
+            footer, cautions = footer_lines(result, self._unit), []
+            if database and self.spec.stored:
+                self._publish(journal, result, [*lines, *footer])
+                cautions = self._cautions(database, journal, before)
+                result = replace(result, notes=[*result.notes, *cautions])
+        terminal.say(*lines, *cautions, *footer)
+        for caution in cautions if terminal.quiet else ():
+            logging.getLogger("tuner").warning(caution)
         if alarm and terminal.quiet:
             warnings.warn(alarm, RuntimeWarning, stacklevel=3)
         if interrupted:
@@ -88,19 +112,43 @@ class StudyJob(Generic[R]):
         return unit_of(self.goal.command)
 
     @contextmanager
-    def _opened(self, terminal: Terminal) -> Iterator[tuple[str, Study]]:
-        spec, settings = self.spec, canonical({"command": self.goal.command, **self.settings})
-        name = spec.study or default_name(self._name_parts(), settings)
-        if spec.stored:
-            with open_database(spec, create=True) as database:
-                yield join_study(database, name, self._description(settings), spec, terminal)
+    def _database(self) -> Iterator["Database | None"]:
+        """Several processes need one even for a study that is not kept."""
+        if self.spec.stored:
+            with open_database(self.spec, create=True) as database:
+                yield database
         elif self.processes == 1:
-            yield name, Study(MemoryBackend())
+            yield None
         else:
             from simho_storage.database import Database
 
             with TemporaryDirectory() as folder, Database(f"sqlite:///{folder}/db") as database:
-                yield name, Study(database.create(name, self.goal.scope.objectives.maximize, {}))
+                yield database
+
+    def _study(self, database: "Database | None", terminal: Terminal) -> tuple[str, Study]:
+        spec, settings = self.spec, canonical({"command": self.goal.command, **self.settings})
+        name = spec.study or default_name(self._name_parts(), settings)
+        if database is None:
+            return name, Study(MemoryBackend())
+        if not spec.stored:
+            return name, Study(database.create(name, self.goal.scope.objectives.maximize, {}))
+        asked = self._description(settings)
+        return Joining(database, asked, self.dependencies, spec, terminal).study(name)
+
+    def _recording(self) -> AbstractContextManager[InputRecorder | None]:
+        has_own_code = self.dependencies.home is not None
+        return recording(self.dependencies) if self.spec.stored and has_own_code else nullcontext()
+
+    def _cautions(self, database: "Database", journal: Journal, before: Ledger) -> list[str]:
+        """What sets this answer apart from a fresh and stored one to the question as it is now."""
+        study, cautions = journal.study, []
+        if database.vanished:
+            cautions += [database_vanished(database.address)]
+        if changed := Inputs.read(study.description()["inputs"]).changed_files(self.dependencies):
+            cautions += [changed_meanwhile(list(changed))]
+        if (before.records, before.spent) == (study.ledger.records, study.ledger.spent):
+            cautions += [stored_answer(max(a.ended or a.started for a in journal.history.attempts))]
+        return cautions
 
     def _name_parts(self) -> Sequence[object]:
         scope, problem = self.goal.scope, self.problem

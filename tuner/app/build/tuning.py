@@ -3,6 +3,7 @@
 import shlex
 from functools import partial
 
+from simho_metaheuristics.adapters.dependencies.collector import collecting
 from simho_metaheuristics.core.errors import InputError
 from tuner.app.build.isolating import with_isolated_target
 from tuner.app.build.jobs import Job
@@ -40,6 +41,7 @@ def tune_or_check(spec: TuneSpec, config: Config) -> Job:
     return run
 
 
+@collecting()
 def tune_job(spec: TuneSpec, config: Config) -> tuple[Tune, StudyJob[TuneResult]]:
     tunable = with_isolated_target(_tunable(spec, config), spec.workers or 1, config)
     if tunable.race:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any
 
-from simho_metaheuristics.adapters.digests import source_digest
+from simho_metaheuristics.adapters.dependencies.digests import source_digest
 from simho_metaheuristics.adapters.functions import load_function
 from simho_metaheuristics.core.errors import InputError, SettingError, unknown
 from tuner.core.conversion import convert

@@ -1,6 +1,7 @@
 """Parts of the answers that `solve`, `tune` and `run` print."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,21 @@ def footer_lines(result: StudyResult, unit: str) -> list[str]:
         f"Spent {attempts}, {units} and {spent.seconds:.1f} s: {result.stopped}.",
         f"Study: {result.study}",
     ]
+
+
+def stored_answer(ended: float) -> str:
+    when = f"{datetime.fromtimestamp(ended).astimezone():%Y-%m-%d %H:%M %Z}"
+    remedy = "A larger budget extends the study; another seed or study name starts afresh."
+    return f"This answer is stored, from {when}: nothing ran now. {remedy}"
+
+
+def database_vanished(address: str) -> str:
+    return f"{address} was deleted or replaced meanwhile. This answer is whole, but is not stored."
+
+
+def changed_meanwhile(paths: Sequence[str]) -> str:
+    names = ", ".join(paths[:5]) + (" and more" if paths[5:] else "")
+    return f"{names} changed while the study ran, so this answer may rest on earlier content."
 
 
 def parameter_lines(params: Mapping[str, Any]) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from simho_metaheuristics.adapters.digests import callable_digest, file_digest
+from simho_metaheuristics.adapters.dependencies.digests import file_digest, value_digest
 from simho_metaheuristics.adapters.lines import content_lines, files_below
 from simho_metaheuristics.core.errors import InputError, SettingError, require
 from tuner.core.rows import Label
@@ -54,14 +54,14 @@ class InstanceSet(Sequence[Any]):
 
     @property
     def fingerprint(self) -> str | None:
-        return f"{len(self)}, content {callable_digest(self.contents)}" if self.contents else None
+        return f"{len(self)}, content {value_digest(self.contents)}" if self.contents else None
 
     def identify(self, position: int) -> tuple[Label, str | None]:
         """Its label and its digest."""
         if (item := self.items[position]) is None:
             return None, None
         label = self.labels[position] if self.labels else label_of(item, position)
-        return label, callable_digest(self.contents[position]) if self.contents else None
+        return label, value_digest(self.contents[position]) if self.contents else None
 
 
 class Instances:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from simho_metaheuristics.adapters.digests import file_digest
+from simho_metaheuristics.adapters.dependencies.digests import collect_command, file_digest
 from simho_metaheuristics.adapters.irace.scenario import Scenario
 from simho_metaheuristics.adapters.irace.settings import RACE_KEYS
 from simho_metaheuristics.core.errors import InputError, require
@@ -30,6 +30,7 @@ def load_irace(spec: TuneSpec, races: bool) -> Tunable:
     path = path / "scenario.txt" if path.is_dir() else path
     scenario = Scenario(path, overrides)
     runner = scenario.runner
+    collect_command([runner.command.runner], Path(scenario.directory))
     instances = Instances(*(_instances(p, spec, scenario) for p in (scenario.train, scenario.test)))
     initial = [Configuration(OWN, params) for params in scenario.initial]
     runtime = _runtime(spec, scenario)

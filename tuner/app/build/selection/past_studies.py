@@ -5,7 +5,7 @@ from collections import Counter
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from simho_metaheuristics.adapters.digests import file_digest
+from simho_metaheuristics.adapters.dependencies.digests import file_digest
 from simho_metaheuristics.core.errors import InputError, require
 from tuner.algorithm_selection.describing import Data
 from tuner.algorithm_selection.records import RunRecord, scenario_of
