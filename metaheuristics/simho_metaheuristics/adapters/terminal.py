@@ -2,6 +2,8 @@
 
 import re
 
+INTRODUCER = re.compile(r"\x9b|(?:\\(?:e|0?33|x1b|u001b)|\^\[)\[", re.IGNORECASE)
+"""Other ways to open a code, as when `echo` does not interpret the escape."""
 MOVES = re.compile(r"\r+\n?|\x1b\[[\d;]*[A-Hdfu]|\x1b[8EM]|[\v\f\x85\u2028\u2029]")
 """What is written after the cursor has moved does not go on from what came before."""
 INVISIBLE = re.compile(
@@ -12,7 +14,8 @@ MINUS = re.compile(r"[\u2212\ufe63\uff0d]|[\u2010-\u2013](?=[.,]?\d)")
 
 
 def plain(output: str) -> str:
-    text = MINUS.sub("-", INVISIBLE.sub("", MOVES.sub("\n", output)))
+    text = MOVES.sub("\n", INTRODUCER.sub("\x1b[", output))
+    text = MINUS.sub("-", INVISIBLE.sub("", text))
     return "\n".join(map(_backspaced, text.split("\n"))) if "\b" in text else text
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from simho_metaheuristics.adapters.output import objects
@@ -15,8 +16,11 @@ COST_WORD = re.compile(
 )
 TIME_WORD = re.compile(r"time|elapsed|seconds|duration|took", re.IGNORECASE)
 NEVER_A_COST = re.compile(
-    r"\b(seed|version|pid|errno|status|(exit|return|error)[ _]?code|warning|progress)\W*$", re.I
+    r"(?:\b(?i:seed|version|pid|errno|status|(?:exit|return|error)[ _]?code|warning|progress|line)"
+    r"|[a-z](?:Error|Exception)|[<>!])\W*$"
 )
+COST_LABEL = re.compile(r"(?<![a-z])(cost|loss|objective|fitness|score)\W?\s*[:=]", re.IGNORECASE)
+ALARM = re.compile(r"^(?:Traceback|ERROR|FATAL|.*\b(?i:crashed|failed|aborted))\b.*", re.MULTILINE)
 STATUS = re.compile(r"\bstatus\s*[:=]\s*(\w+)", re.IGNORECASE)
 SUCCEEDED = re.compile(
     r"succe\w+|ok|done|complete\w*|finished|solved|converged|optim\w+|feasible|(un)?sat\w*|0", re.I
@@ -69,7 +73,10 @@ def read_plain(stdout: str, stderr: str, count: int, decimal: Decimal) -> Found:
         values.append(value)
     if not values:
         raise NoCostError("the program printed no number on standard output")
-    _check_labels(values, stdout + stderr)
+    _check_labels([value.label for value in values], stdout, stderr)
+    for line in ALARM.findall(stdout):
+        if all(line != value.line for value in values):
+            raise DoubtError(f"`{line:.200}` may mean that the run failed")
     return Found([value.numeral.certain() for value in values], values[0].line)
 
 
@@ -80,11 +87,11 @@ def _of_object(fields: dict[str, objects.Json], count: int, decimal: Decimal) ->
     rest = [pair for pair in flat if pair[0].lower() != "cost" and type(pair[1]) not in (str, bool)]
     if not cost:
         texts = [pair for pair in flat if isinstance(pair[1], str) and _has_number(pair[1])]
-        if len(rest := rest or texts) > count or any(NEVER_A_COST.search(k) for k, _ in rest):
+        if len(rest := rest or texts) > count:
             raise DoubtError("the JSON object has no key `cost`, and other numbers")
         if not rest:
             raise NoCostError("the JSON object holds no number")
-        _check_order([key for key, _ in rest])
+        _check_labels([key for key, _ in rest], "".join(f"{key}: " for key, _ in flat), "")
     values = cost if cost and count == 1 else [*cost, *(value for _, value in rest)]
     return [objects.number(value, decimal) for value in values]
 
@@ -103,7 +110,7 @@ def _check_status(fields: dict[str, objects.Json]) -> None:
 def _values(stdout: str, count: int, decimal: Decimal) -> Iterator[Value]:
     for whole in stdout.split("\n"):
         line, done = NAMES.sub("", whole), 0
-        found = list(numerals(line, decimal))
+        found = list(islice(numerals(line, decimal), count + 1))
         if count > 1 and decimal is None and re.fullmatch(r"[^\s;]+", line.strip()):
             parts = [part for each in found for part in listed(each)]
             found = parts if len(parts) == count else found  # so many can only be a list
@@ -118,18 +125,16 @@ def _values(stdout: str, count: int, decimal: Decimal) -> Iterator[Value]:
             yield Value(label[1] if label else "", numeral, whole)
 
 
-def _check_labels(values: list[Value], output: str) -> None:
-    label = values[0].label
-    timing = TIME_WORD.search(label) and not COST_WORD.search(label)
-    rival = timing and re.search(rf"{COST_WORD.pattern}\s*[:=]", output, re.IGNORECASE)
-    if rival or NEVER_A_COST.search(label):
-        raise DoubtError(f"`{values[0].line.strip():.200}` does not look like the cost")
-    _check_order([value.label for value in values])
-
-
-def _check_order(labels: list[str]) -> None:
-    later = any(re.search(r"\b(cost|objective)\W*$", label, re.I) for label in labels[1:])
-    if later and not COST_WORD.search(labels[0]):
+def _check_labels(labels: list[str], stdout: str, stderr: str) -> None:
+    """Where the cost is missing, another value may be the only one left."""
+    label = labels[0]
+    # A log on standard error often names losses, so it only counts against a time.
+    others = stdout + stderr if TIME_WORD.search(label) else stdout
+    rival = label and not COST_WORD.search(label) and COST_LABEL.search(others)
+    if NEVER_A_COST.search(label) or (rival and len(labels) == 1):
+        raise DoubtError(f"`{label.strip():.200}` does not look like the cost")
+    later = any(re.search(r"\b(cost|objective)\W*$", each, re.I) for each in labels[1:])
+    if later and not COST_WORD.search(label):
         raise DoubtError("the cost must come before the constraints")
 
 

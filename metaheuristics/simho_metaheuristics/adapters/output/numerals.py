@@ -9,18 +9,20 @@ from simho_metaheuristics.adapters.output.outcomes import DoubtError
 Decimal: TypeAlias = Literal["point", "comma"] | None
 
 GROUPERS = "'_\u2019\xa0\u2009\u202f"
+ODD_MARKS = "\xb7\u066b\u066c\uff0c\uff0e\ufffd"
+"""They join digits, but are not read. The last stands for a byte that is no UTF-8."""
 EXPONENT = r"(?:[eEdD][-+]?\d+)"
 NOT_FINITE = r"(?i:inf(?:inity)?|nan)\b|\u221e"
 NUMERAL = rf"""
-    (?:[-+\u2014][$\u20ac\xa3]?|(?<=[:=]\ )-\ )?
+    (?:[-+\u2014\ufffd][$\u20ac\xa3]?|(?<=[:=]\ )-\ )?
     (?:
         0[xX][\da-fA-F.]+(?:p[-+]?\d+)?
       | \d+(?::\d\d)+(?!\d)(?:[.,]\d+)?                             # a time on the clock
-      | (?:(?:(?<=[:=])|(?<=[:=]\ )|(?<=[:=]\ -))\d{{1,3}}(?:\ \d{{3}})+(?!\d)|\.?\d+)
-        (?:{EXPONENT}?[.,\u066b\u066c{GROUPERS}]\d+)*
+      | (?:(?:(?<=[:=])|(?<=[:=]\ )|(?<=[:=]\ -))\d{{1,3}}(?:\ \d{{3}})+(?!\d)|(?:(?<!\.)\.)?\d+)
+        (?:{EXPONENT}?[.,{ODD_MARKS}{GROUPERS}]\d+)*
         (?:\.(?![.\w])|\.?{EXPONENT}|(?<=\.\d)[-+]\d{{3}}\b)?
         (?:\ ?[x*\xd7\xb7]\ ?10(?:\^|\*\*|(?=[-\u207b\xb2\xb3\xb9\u2070-\u2079]))\S+  # a scale
-         | \^\S+ | \.?\#[A-Z]+ | [kKMG]\b)?
+         | \^\S+ | \.?\#[A-Z]+ | [kKMG]\b | \ ?[eE]\ ?[-+]\d+ | [\xb2\xb3\xb9\xbc-\xbe])?
       | {NOT_FINITE}
     )"""
 ALONE = re.compile(rf"(?<![^\W_])(?<![^\W_]_)(?<!\d\.)(?<![^\W_]\.(?=\d)){NUMERAL}", re.VERBOSE)

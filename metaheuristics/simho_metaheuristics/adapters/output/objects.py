@@ -12,6 +12,8 @@ from simho_metaheuristics.adapters.terminal import line_at
 Json: TypeAlias = "dict[str, Json] | list[Json] | str | float | bool | None"
 
 OPENING = re.compile(r'^[^{\n]*(?=\{\s*")', re.MULTILINE)
+MAX_BROKEN = 200
+"""After so many that are no JSON, only single lines are tried, which keeps the time linear."""
 DECODER = json.JSONDecoder(parse_int=float)
 FAILED = re.compile(r"crash(ed)?|abort(ed)?|memout|fail(ed|ure)?|error|killed", re.IGNORECASE)
 
@@ -26,17 +28,23 @@ class Printed(NamedTuple):
 def objects(text: str) -> list[Printed]:
     """Those that open as the first brace of a line."""
     found: list[Printed] = []
+    broken = 0
     for opening in OPENING.finditer(text):
         if (start := opening.end()) >= (found[-1].end if found else 0):
-            end = line_at(text, start)[1]
-            # An error counts the lines before it, so a whole line is decoded apart from them.
-            offset, part = (start, text[start:end]) if text[end - 1] == "}" else (0, text)
-            try:
-                fields, length = DECODER.raw_decode(part, start - offset)
-                found.append(Printed(start, offset + length, fields))
-            except (ValueError, RecursionError):
-                found.append(Printed(start, end, None))
+            line = text[start : line_at(text, start)[1]]
+            fields, length = _decoded(line)
+            if fields is None and broken < MAX_BROKEN:
+                fields, length = _decoded(text[start:])
+                broken += fields is None
+            found.append(Printed(start, start + (length or len(line)), fields))
     return found
+
+
+def _decoded(text: str) -> tuple[dict[str, Json] | None, int]:
+    try:
+        return DECODER.raw_decode(text)
+    except (ValueError, RecursionError):
+        return None, 0
 
 
 def leaves(value: Json, path: str = "") -> Iterator[tuple[str, Json]]:
