@@ -79,6 +79,7 @@ def test_output_that_leaves_no_doubt_needs_no_setting(output, expected):
         ('[12:30:01] it\'s the "best" ($): -4e-3!', -0.004),
         (" 10%\r 50%\r100%\r\n12.5\r\n", 12.5),
         ("cost: 12.5ms", 12.5),
+        ("1.5," * 60 + " cost: 2\n" + "1.5," * 90, 2),
         ("12,75", 12.75),
         ("1,234.5", 1234.5),
         ("cost: 1.234,5", 1234.5),

@@ -6,13 +6,14 @@ from itertools import product
 from typing import NamedTuple
 
 from simho_metaheuristics.adapters.output.auto import COST_WORD, NEVER_A_COST, TIME_WORD
-from simho_metaheuristics.adapters.output.numerals import ANYWHERE, Decimal, Numeral, numerals
+from simho_metaheuristics.adapters.output.numerals import Decimal, Numeral, numerals
 from simho_metaheuristics.adapters.output.objects import leaves, objects
 from simho_metaheuristics.adapters.terminal import line_at
 
 MOST, LINES, WIDTH = 3, 40, 400
 """How many settings are offered, from so many lines at each end, of so many characters."""
-GROUPS = r"(\S+)", r"([-+.\deE]+)", r"([-+.,\deE]+)", r"(.+)"
+DIGITS = r"[-+.\deE]+"
+GROUPS = r"(\S+)", f"({DIGITS})", r"([-+.,\deE]+)", r"(.+)"
 
 
 class Candidate(NamedTuple):
@@ -101,4 +102,4 @@ def _literal(text: str) -> str:
         part = re.sub(r"[][(){}.*+?^|]", r"\\\g<0>", re.sub(r"""['"`$!\\]""", "\0", part))
         return re.sub(r"\s+", lambda _: r"\s+", part).replace("\0", ".")
 
-    return r"\S+?".join(map(escaped, ANYWHERE.split(text)))
+    return DIGITS.join(map(escaped, re.split(r"[-+]?\.?\d(?:[-+.\d]|[eE][-+\d])*", text)))

@@ -75,11 +75,8 @@ def _check_passed_over(pattern: re.Pattern[str], text: str, position: int) -> No
         if not odd.search(text, position):
             return None
         for masked in (_masked(odd, text, "000"), _masked(odd, text, "0.0")):
-            for match in pattern.finditer(masked, position):
-                if any(
-                    text[slice(*match.span(g + 1))] != v for g, v in enumerate(match.groups(""))
-                ):
-                    return text[slice(*line_at(text, match.start(1)))].strip()
+            if match := pattern.search(masked, position):
+                return text[slice(*line_at(text, match.start()))].strip()
         return None
 
     if line := skipped(NOT_FINITE):
