@@ -153,8 +153,11 @@ def differences(theirs: cs.ConfigurationSpace, ours: Space, smac2: bool) -> Iter
             yield f"what is active in {values}"
         if not all(ours.parameters[name].holds(value, params) for name, value in params.items()):
             yield f"the values {params}"
+        vector = np.array(
+            [theirs[n].to_vector(params[n]) if n in params else np.nan for n in theirs]
+        )
         if ours.allows(params) == any(
-            c.is_forbidden_value(params) for c in theirs.forbidden_clauses
+            c.is_forbidden_vector(vector) for c in theirs.forbidden_clauses
         ):
             yield f"whether {params} is forbidden"
 

@@ -225,7 +225,7 @@ KEYS = {
         "nbIterations = 2\nnbExperimentsPerIteration = 50\nnbConfigurations = 5\n"
         "minNbSurvival = 2\nsoftRestart = 0\nsoftRestartThreshold = 0.1"
     ),
-    "not elitist": keyed("elitist = 0"),
+    "not elitist": keyed("elitist = 0\nnbIterations = 1"),
     "running": keyed(
         "parallel = 1\nloadBalancing = 0\nmpi = 0\nbatchmode = 0\nquiet = 1\ndebugLevel = 1\n"
         'logFile = "log.Rdata"\nrecoveryFile = ""\ntargetRunnerData = 3\n.own <- 1\n'

@@ -19,7 +19,7 @@ attempt:
   evaluations: null  # of one run; default: the heuristic's own length, or 1,000 per variable
 target: null         # file.py:name, called with (params, instance, seed); or a command, run without
                      #   a shell, with {instance} {seed} {params} {cutoff} or a parameter's {NAME}
-space: null          # of a target: a mapping, or a PCS, YAML or irace parameter file
+space: null          # of a target: a mapping, or a YAML, ConfigSpace, PCS or irace parameter file
 forbidden: null      # expressions, such as "algorithm == 'tabu' and tenure < 3"
 maximize: false
 objectives: null     # {NAME: min or max}: which key to optimize, where a function returns a mapping

@@ -1,5 +1,6 @@
 """A search space as ConfigSpace writes it in JSON and YAML, from version 0.4 on."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -71,6 +72,10 @@ def _parameter(entry: Entry) -> Parameter:
     whole, log = kind.endswith("int"), bool(entry.get("log"))
     low, high = _bounds(entry, whole)
     start = None if default is None else _number("default", default)
+    if start is not None and math.isclose(
+        start, inside := min(max(start, low), high), abs_tol=1e-10
+    ):
+        start = inside  # defaults are written rounded, and bounds are not
     parameter = Parameter("int" if whole else "float", low, high, log, default=start)
     step = _number("q", entry.get("q") or 0)
     return _stepped(parameter, step) if step and not (whole and step == 1) else parameter

@@ -41,7 +41,7 @@ def test_a_space_of_smac3s_is_tuned_within_its_rules(form):
     Path("configspace.json").write_text(json.dumps(TREE, indent="\t"))
     Path("space.yaml").write_text(yaml.dump(TREE))
     space, seen = {"object": ConfigurationSpace(), "mapping": TREE}.get(form, form), []
-    tuner.tune(lambda params: seen.append(params) or 1, space=space, runs=40)
+    tuner.tune(lambda params: seen.append(params) or len(params), space=space, runs=40)
     assert [seen[0][name] for name in ("level", "net:depth", "width")] == ["mid", 2, 3]
     assert {params["kernel"] for params in seen} == {"rbf", "1e-5", "no"}
     for params in seen:
@@ -66,6 +66,11 @@ def test_no_key_of_our_own_space_file_is_passed_over(text, message):
     Path("space.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
         read_space("space.yaml")
+
+
+def test_a_study_file_serves_as_a_space_file():
+    Path("study.yaml").write_text("space: {x: [1, 2]}\nseed: 3\nstorage: {url: memory}\n")
+    assert list(read_space("study.yaml").parameters) == ["x"]
 
 
 TESTS = {"EQ": operator.eq, "NEQ": operator.ne, "LT": operator.lt, "GT": operator.gt}
@@ -173,6 +178,12 @@ def test_a_bad_file_is_refused_by_its_cause(change, message):
     Path("space.json").write_text(json.dumps(TREE | change))
     with pytest.raises(InputError, match=f"space.json: .*{message}"):
         read_space("space.json")
+
+
+def test_a_last_comma_and_a_rounded_default_are_read():
+    rate = '"name": "a,]", "type": "uniform_float", "lower": 0.10000000000000009, "upper": 1'
+    Path("space.json").write_text(f'{{"hyperparameters": [{{{rate}, "default": 0.1}},\n]}}')
+    assert read_space("space.json").default == {"a,]": 0.10000000000000009}
 
 
 def test_nothing_in_a_yaml_file_is_run():

@@ -170,7 +170,7 @@ def test_a_runner_that_is_killed_does_not_get_the_bound_as_its_cost():
 
 
 def test_an_evaluator_may_print_the_time():
-    set_up('maxTime = 50\ntargetEvaluator = "judge"\n', "", judge="#!/bin/sh\necho 1 5\n")
+    set_up('maxTime = 50\ntargetEvaluator = "judge"\n', "", judge="#!/bin/sh\necho $1 5\n")
     tune()
     assert len(calls()) <= 11
 
@@ -258,6 +258,9 @@ def test_later_configurations_must_lie_inside_and_forbidden_ones_are_dropped():
     assert tune("check=true").cost == 0.25
     Path("set-up/first").write_text("x\n0.25\n-1\n")
     with pytest.raises(ValueError, match="line 3"):
+        tune("check=true")
+    Path("set-up/first").write_text("")
+    with pytest.raises(ValueError, match="first: empty"):
         tune("check=true")
 
 

@@ -17,6 +17,8 @@ from simho_metaheuristics.core.space import Space
 from tuner.core.trees import MAX_DEPTH, check_size
 
 ITS_KEY = re.compile(r"""\bhyperparameters["']?\s*:""")
+LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
+"""As files that were edited by hand have it. Texts come first, so that theirs stay."""
 
 
 class _Loader(yaml.SafeLoader):
@@ -31,7 +33,7 @@ def read_configspace(path: Path, is_json: bool) -> Space | None:
     if not ITS_KEY.search(text := read_text(path, 4 * MEGABYTE)):
         return None
     try:
-        tree = json.loads(text) if is_json else yaml.load(text, _Loader)
+        tree = json.loads(LAST_COMMA.sub(r"\1", text)) if is_json else yaml.load(text, _Loader)
     except RecursionError:
         raise InputError(f"{path}: nested deeper than {MAX_DEPTH} levels") from None
     except (yaml.YAMLError, ValueError) as error:

@@ -20,7 +20,8 @@ from tuner.core.trees import CONF, read_packaged, read_yaml
 from tuner.goals.tune.configspace_file import read_configspace
 from tuner.goals.tune.spec import TuneSpec
 
-OTHER_STUDY_KEYS = ("defaults", "hydra", "problem", "heuristic", "strategy", "sampler", "pruner")
+STUDY_FILES = ("tune", "_study", "_storage")
+"""A study file may serve as a space file, so their keys may stand beside `space`."""
 
 
 def read_space(path: str | Path) -> Space:
@@ -40,8 +41,8 @@ def read_space(path: str | Path) -> Space:
             wanted = "the parameters under the key `space`, beside `forbidden`"
             require(not isinstance(rules, list | str), "forbidden", rules, wanted)
             return Space.parse(tree)
-        study_keys = read_packaged(CONF / "command" / "tune.yaml")
-        for key in sorted(map(str, tree.keys() - {*study_keys, *OTHER_STUDY_KEYS})):
+        study_keys = (k for n in STUDY_FILES for k in read_packaged(CONF / f"command/{n}.yaml"))
+        for key in sorted(map(str, tree.keys() - {*study_keys, "hydra"})):
             raise unknown("key beside `space`", key, ["space", "forbidden"])
         return Space.parse(tree["space"], tree.get("forbidden"))
 

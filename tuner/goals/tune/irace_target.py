@@ -26,7 +26,7 @@ class IraceTarget(Target):
     def measure(self, request: Request) -> Measurement:
         call, rivals = self._call(request), request.rivals() if self.runner.evaluator else {}
         try:
-            cost, seconds, stopped = self.runner.run(call, list(rivals))
+            cost, seconds, stopped, output = self.runner.run(call, list(rivals))
         except TimedError as error:
             raise RunFailedError(str(error), error.seconds) from None
         except ProgramError as error:
@@ -34,7 +34,7 @@ class IraceTarget(Target):
             raise RunFailedError(str(error), max(seconds, self.runner.least_time)) from None
         costs = self.runner.revise(call, list(rivals))
         revised = [(rivals[number], value) for number, value in costs.items()]
-        return Measurement(cost, seconds=seconds, stopped=stopped, revised=revised)
+        return Measurement(cost, seconds=seconds, stopped=stopped, revised=revised, line=output)
 
     def _call(self, request: Request) -> Call:
         task = request.task

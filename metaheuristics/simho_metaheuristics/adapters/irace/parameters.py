@@ -82,6 +82,8 @@ def read_configurations(path: Path, space: Space, warn: Callable[[str], None]) -
                 configurations.append(space.complete(params, "configuration"))
         for name in row.keys() - params.keys():
             warn(f"{place}: {name} is inactive there, so its value is dropped")
+    if not header:
+        raise InputError(f"{path}: empty; expected a header of parameter names, and rows")
     return configurations
 
 

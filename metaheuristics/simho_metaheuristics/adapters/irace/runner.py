@@ -17,6 +17,8 @@ class Reply(NamedTuple):
     seconds: float
     stopped: bool
     """By its own account, it ran until its bound."""
+    output: str
+    """The end of it."""
 
 
 class TimedError(ProgramError):
@@ -52,11 +54,12 @@ class Runner:
         assert cost is not None
         if not math.isfinite(cost):
             raise _failure(f"the configuration was rejected with {cost}", execution, seconds)
+        output = " ".join((execution.stdout.strip() or execution.stderr).splitlines()[-2:])[-200:]
         if seconds is None:
             if self.needs_time:
                 raise ProgramError("with maxTime or capping, print `cost time`", execution)
-            return Reply(cost, execution.seconds, timed_out)
-        return Reply(cost, seconds, timed_out or seconds >= (call.bound or math.inf))
+            return Reply(cost, execution.seconds, timed_out, output)
+        return Reply(cost, seconds, timed_out or seconds >= (call.bound or math.inf), output)
 
     def revise(self, call: Call, rivals: Sequence[int]) -> dict[int, float]:
         """The rivals' costs in the field that this run has joined.

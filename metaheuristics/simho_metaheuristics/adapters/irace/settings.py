@@ -82,9 +82,9 @@ def read_settings(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
     for key, value in overrides.items():
         settings |= _checked(key, value)
     for key in settings.keys() & REFUSED.keys():
-        off = str(value := settings.pop(key)).strip("\"'").upper() in OFF
+        value = str(settings.pop(key)).strip("\"'")
         with located(path):
-            require(off, key, value, REFUSED[key])
+            require(value.upper() in OFF, key, value, REFUSED[key])
     return {key: value for key, value in settings.items() if value not in (None, "")}
 
 
