@@ -71,7 +71,7 @@ class InputRecorder:
             elif kind == "written":
                 self.tracks.pop(path, None)
                 verdicts[path] = OUTPUT
-            elif kind == "made" and path not in self.tracks:
+            elif kind == "made" and path not in self.tracks and state_of(path) != MISSING:
                 verdicts[path] = MADE
             complete &= kind != "too many"
         self._looks += 1

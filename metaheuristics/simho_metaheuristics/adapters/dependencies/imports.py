@@ -15,13 +15,26 @@ OUR_PACKAGES = ("tuner", "simho_metaheuristics", "simho_storage")
 SYSTEM = ("/dev", "/etc", "/proc", "/run", "/sys")
 PREFIXES = ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)
 BELOW_A_PREFIX = ("bin", "sbin", "lib", "lib64", "libexec", "share")
-BELOW_HOME = (".cache", ".config", ".local/lib", ".local/share")
+BELOW_HOME = (
+    ".aws",
+    ".cache",
+    ".config",
+    ".ipython",
+    ".local/lib",
+    ".local/share",
+    ".netrc",
+    ".ssh",
+)
+DISKS = ("/dev/shm/", "/run/media/", "/run/user/")
 
 
 def is_installed(path: str | Path) -> bool:
     """Whether it belongs to a library or to the system, and so may differ between machines."""
     text = f"{path}{os.sep}"
-    return "site-packages" in text or "dist-packages" in text or text.startswith(_installed())
+    if "site-packages" in text or "dist-packages" in text or text.startswith(_libraries()):
+        return True
+    system = _system(os.getcwd())  # noqa: PTH109 (as text, since each opened file comes here)
+    return text.startswith(system) and not text.startswith(DISKS)
 
 
 def file_of(module: ModuleType | None) -> Path | None:
@@ -70,13 +83,23 @@ def _imports(path: Path) -> Iterator[Path]:
 
 
 @cache
-def _installed() -> tuple[str, ...]:
+def _libraries() -> tuple[str, ...]:
     ours = [spec.submodule_search_locations for n in OUR_PACKAGES if (spec := find_spec(n))]
-    folders: list[str | Path] = [
-        *SYSTEM,
-        sysconfig.get_path("stdlib"),
+    return _prefixes([sysconfig.get_path("stdlib"), *(f for found in ours for f in found or ())])
+
+
+@cache
+def _system(working_folder: str) -> tuple[str, ...]:
+    """Except where the user works."""
+    folders = [
+        *map(Path, SYSTEM),
         *(Path(prefix, name) for prefix in PREFIXES for name in BELOW_A_PREFIX),
         *(Path("~", name).expanduser() for name in BELOW_HOME),
-        *(folder for locations in ours for folder in locations or ()),
     ]
+    return _prefixes(
+        folder for folder in folders if not Path(working_folder).is_relative_to(folder)
+    )
+
+
+def _prefixes(folders: Iterable[str | Path]) -> tuple[str, ...]:
     return tuple({f"{each}{os.sep}" for f in folders for each in (f, Path(f).resolve())})
