@@ -355,3 +355,12 @@ def test_a_study_without_a_record_of_its_files_takes_on_only_older_ones():
     with pytest.raises(InputError, match=r"target\.txt is newer than the study"):
         tune()
     assert tune(study=name).study == name
+
+
+def test_a_named_study_that_could_read_no_cost_takes_the_setting_that_does():
+    write({"sim.sh": '#!/bin/sh\necho "loss=$1 over 3 folds"'})
+    with pytest.raises(InputError, match="cannot tell the program's cost"):
+        tune("./sim.sh {x}", study="mine")
+    assert tune("./sim.sh {x}", study="mine", settings={"program.cost": r"=(\S+)"}).cost < 0
+    with pytest.raises(InputError, match="made with other settings"):
+        tune("./sim.sh {x}", study="mine", settings={"program.cost": "last"})

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import count
+from math import isfinite
 from typing import TYPE_CHECKING
 
 from simho_metaheuristics.adapters.dependencies.collector import Dependencies
@@ -12,6 +13,7 @@ from tuner.core.description import Description
 from tuner.core.spec import StudySpec
 from tuner.runtime.fingerprint import are_akin, differences, variant_of
 from tuner.runtime.inputs import MAX_FILES, Inputs
+from tuner.runtime.journal import Journal
 
 if TYPE_CHECKING:  # a study in memory does without SQLAlchemy
     from simho_storage.database import Database
@@ -97,7 +99,7 @@ class Joining:
     def _check(self, name: str, study: Study, compared: Comparison) -> None:
         spec, stored = self.spec, Description.read(study.description())
         alike = (stored.command, stored.objectives) == (self.asked.command, self.asked.objectives)
-        if not alike or (compared.changes and not spec.force):
+        if not alike or (compared.changes and not (spec.force or self._is_blank(study, stored))):
             remedy = ", or add force=true to go on with it all the same" if alike else ""
             heading = f"study={name} was made with other settings; choose another name{remedy}:"
             raise InputError("\n".join([heading, *compared.changes[:SHOWN]]))
@@ -109,3 +111,12 @@ class Joining:
                 "or name the files that hold this content as depends_on="
             )
             raise InputError("\n".join([heading, *compared.doubts[:SHOWN], remedy]))
+
+    def _is_blank(self, study: Study, stored: Description) -> bool:
+        """Whether it stopped before any result, as when a program's cost could not be read."""
+        if differences(stored.spaces, self.asked.spaces) or study.workers():
+            return False
+        attempts = Journal(Study(study.backend), stored.scope()).refresh().attempts
+        return bool(attempts) and all(
+            a.state == "interrupted" and not (a.runs or isfinite(a.score)) for a in attempts
+        )
