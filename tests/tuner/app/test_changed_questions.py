@@ -361,6 +361,7 @@ def test_a_named_study_that_could_read_no_cost_takes_the_setting_that_does():
     write({"sim.sh": '#!/bin/sh\necho "loss=$1 over 3 folds"'})
     with pytest.raises(InputError, match="cannot tell the program's cost"):
         tune("./sim.sh {x}", study="mine")
-    assert tune("./sim.sh {x}", study="mine", settings={"program.cost": r"=(\S+)"}).cost < 0
+    result = tune("./sim.sh {x}", study="mine", settings={"program.cost": r"=(\S+)"})
+    assert result.params["x"] < 0
     with pytest.raises(InputError, match="made with other settings"):
         tune("./sim.sh {x}", study="mine", settings={"program.cost": "last"})
