@@ -5,12 +5,13 @@ import uuid
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 from sqlalchemy import create_engine, text
 
 import tuner
 from benchmarks.workers.databases import pooled
-from simho_storage.database import Database
+from simho_storage.database import MAX_HANG_UPS, Database
 from simho_storage.engines import parse_url
 from simho_storage.errors import StorageRefusedError
 from simho_storage.records import Limit, Update
@@ -115,7 +116,9 @@ def test_parameters_are_stored_whole_or_refused_by_name(space, cause, refusing, 
 
     def tune():
         options = {"strategy": "optuna", "sampler": "random", "storage": url, "study": name}
-        return tuner.tune(lambda params: calls.append(1) or 1.0, space, attempts=2, **options)
+        return tuner.tune(
+            lambda params: calls.append(1) or len(calls), space, attempts=2, **options
+        )
 
     if kind in refusing:
         with pytest.raises(StorageRefusedError, match=cause):
@@ -130,3 +133,20 @@ def test_a_statement_above_the_servers_limit_is_no_outage(database, name):
     largest = database.transact(lambda c: c.scalar(text("SELECT @@max_allowed_packet")), False)
     with pytest.raises(StorageRefusedError, match="max_allowed_packet"):
         database.create(name, False, {"settings": "x" * (largest + 1)})
+
+
+@on("postgres", "mysql")
+def test_a_session_that_the_server_ends_is_opened_again(database, url, name, kind):
+    own, end = {
+        "postgres": ("SELECT pg_backend_pid()", "SELECT pg_terminate_backend({})"),
+        "mysql": ("SELECT connection_id()", "KILL {}"),
+    }[kind]
+    study, tape = Study(database.create(name, False, {})), np.random.default_rng(0).random(500_000)
+    with Database(url) as other:
+        for _ in range(MAX_HANG_UPS + 1):
+            record = study.claim(1, None, True, Limit(), Update({}))
+            session = database.transact(lambda c: c.scalar(text(own)), write=False)
+            other.transact(lambda c, s=session: c.execute(text(end.format(s))), write=False)
+            assert study.save(record.number, Update({}, "complete", 1))
+    record = study.claim(1, None, True, Limit(), Update({}, payloads={"points": tape}))
+    assert np.array_equal(study.payload(record.number, "points"), tape)
