@@ -14,13 +14,12 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import chdir, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from multiprocessing.util import Finalize
-from pathlib import Path
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -93,10 +92,12 @@ class Isolated(Generic[T, R]):
 def contained() -> Iterator[None]:
     """Afterwards, this thread's isolated processes are gone and the working folder is as it was."""
     outer, _local.servers = _local.servers, {}
+    folder = os.open(os.curdir, os.O_RDONLY)  # unlike its path, this survives a renaming
     try:
-        with chdir(Path.cwd()):
-            yield
+        yield
     finally:
+        os.fchdir(folder)
+        os.close(folder)
         own, _local.servers = _local.servers, outer
         for server in own.values():
             server.dismiss()

@@ -173,7 +173,7 @@ def test_a_problem_of_ones_own_class_is_contained_too(command, batches):
 def test_the_timeout_belongs_to_the_problem_whatever_the_command():
     write("hold_the_gil()")
     settings = "attempt.evaluations=5", "heuristic=de", "budget.runs=4", "problem.timeout=1"
-    tuner.launch("tune", [*SOLVE[1:], *settings])
+    tuner.launch("tune", [*SOLVE[1:], *settings, "problem.bounds=[[1,4],[1,4]]"])
     assert len(calls()) == 20 and len(set(calls())) == 2
 
 

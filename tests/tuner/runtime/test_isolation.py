@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -61,6 +62,14 @@ def test_one_worker_calls_the_function_in_the_callers_process():
     tuner.solve(lambda x: seen.append(x) or x[0], [(0, 1)], evaluations=3, seconds=500)
     tuner.tune(lambda params: seen.append(params) or params["x"], SPACE, 3, seconds=500, **QUICK)
     assert len(seen) == 6
+
+
+def test_the_answer_survives_the_deletion_of_the_working_folder(tmp_path):
+    def objective(x):
+        shutil.rmtree(tmp_path, ignore_errors=True)
+        return x[0]
+
+    assert tuner.solve(objective, [(0, 1)], heuristic="de", evaluations=3).spent.evaluations == 3
 
 
 def test_a_timeout_of_a_run_time_costs_the_penalty():

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tuner.app.words.answers import interval_lines, parameter_lines, with_gap
 from tuner.app.words.terminal import number, table
 from tuner.core.results import Estimate, TuneResult, Validation
+from tuner.core.wording import counted
 from tuner.goals.tune.tunable import OWN
 
 
@@ -85,7 +86,7 @@ def _trouble_lines(result: TuneResult) -> list[str]:
     if result.timeouts or result.capped:
         lines.append(f"{result.timeouts:,} runs timed out, and {result.capped:,} were capped.")
     if result.failures:
-        lines.append(f"{result.failures:,} runs failed, the first with:")
+        lines.append(f"{counted(result.failures, 'run')} failed, the first with:")
         first, *rest = str(result.first_failure).splitlines()
         lines += [f"  {line}" for line in (first, *rest[-11:])]
     return lines
