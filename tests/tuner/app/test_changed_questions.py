@@ -365,3 +365,23 @@ def test_a_named_study_that_could_read_no_cost_takes_the_setting_that_does():
     assert result.params["x"] < 0
     with pytest.raises(InputError, match="made with other settings"):
         tune("./sim.sh {x}", study="mine", settings={"program.cost": "last"})
+
+
+OWN_PROBLEM = """
+import pathlib, tuner
+class Bowl:
+    name, traits, domain = "bowl", {"box"}, tuner.Box([-5.0], [5.0])
+    def __init__(self, data): self.k = int(pathlib.Path(data).read_text())
+    def cost(self, x): return (x[0] - self.k) ** 2
+"""
+
+
+def test_a_file_that_a_problem_reads_when_it_is_made_counts_undeclared():
+    write({"bowl.py": OWN_PROBLEM, "problem/bowl.yaml": "{_target_: bowl.py:Bowl, data: k.txt}"})
+    found = []
+    for number in "113":
+        write({"k.txt": number})
+        keys = "problem=bowl", "heuristic=nelder_mead", "budget.evaluations=100"
+        found.append(tuner.launch("solve", ["--config-dir", ".", *keys]))
+    assert found[0].study == found[1].study
+    assert [each.solution[0] for each in found] == pytest.approx([1, 1, 3], abs=0.05)

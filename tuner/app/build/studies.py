@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from simho_metaheuristics.adapters.dependencies.collector import Dependencies, current
+from simho_metaheuristics.adapters.dependencies.loading import noting_reads
 from simho_storage.memory import MemoryBackend
 from simho_storage.records import Ledger
 from simho_storage.study import Study
@@ -71,7 +72,8 @@ class StudyJob(Generic[R]):
 
     def __call__(self, terminal: Terminal) -> R:
         check_storage(self.spec, connect=True)
-        with terminal.explaining_delay("Preparing. Kernels compile on first use, and are kept."):
+        preparing = "Preparing. Kernels compile on first use, and are kept."
+        with terminal.explaining_delay(preparing), noting_reads(self.dependencies):
             self.goal.warm_up()
         with self._database() as database:
             name, study = self._study(database, terminal)

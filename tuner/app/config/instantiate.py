@@ -6,14 +6,17 @@ Unlike Hydra's own `instantiate`, this names the key of a bad value, and never r
 
 import inspect
 import pkgutil
-import sys
 import typing
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from functools import cache, partial
 from typing import Any
 
-from simho_metaheuristics.adapters.dependencies.digests import source_digest
+from simho_metaheuristics.adapters.dependencies.collector import current
+from simho_metaheuristics.adapters.dependencies.contents import content_of
+from simho_metaheuristics.adapters.dependencies.digests import collect_files, source_digest
+from simho_metaheuristics.adapters.dependencies.loading import noting_reads
 from simho_metaheuristics.adapters.functions import load_function
 from simho_metaheuristics.core.errors import InputError, SettingError, unknown
 from tuner.core.conversion import convert
@@ -42,6 +45,8 @@ def instantiate(node: Any, key: str) -> Any:
 def resolve(target: Any, key: str) -> Callable[..., Any]:
     """A dotted name, which may also lie in the working folder, or `file.py:name`."""
     if callable(target):
+        if _is_own(target):
+            collect_files(content_of(target, only_code=True))
         return target
     if isinstance(target, str) and not target.startswith(PACKAGED):
         module, _, name = target.rpartition(":" if ":" in target else ".")
@@ -54,8 +59,11 @@ def resolve(target: Any, key: str) -> Callable[..., Any]:
 
 def own_source(target: Callable[..., Any]) -> str | None:
     """The digest of the file that a target of the user's own comes from."""
-    module = getattr(target, "__module__", None) or ""
-    return None if module.startswith(PACKAGED) else source_digest(sys.modules.get(module))
+    return source_digest(inspect.getmodule(target)) if _is_own(target) else None
+
+
+def _is_own(target: Callable[..., Any]) -> bool:
+    return not (getattr(target, "__module__", None) or "").startswith(PACKAGED)
 
 
 def call(target: Callable[..., Any], key: str, /, **arguments: Any) -> Any:
@@ -69,7 +77,8 @@ def call(target: Callable[..., Any], key: str, /, **arguments: Any) -> Any:
     if getattr(target, "__module__", "").startswith("optuna"):
         return _call_optuna(target, key, converted)
     try:
-        return target(**converted)
+        with noting_reads(current()) if _is_own(target) else nullcontext():
+            return target(**converted)
     except SettingError as error:
         raise error.under(key) from None
 

@@ -3,10 +3,11 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TypeAlias
 
+from simho_metaheuristics.adapters.dependencies.collector import Dependencies
 from simho_metaheuristics.adapters.dependencies.imports import file_of, is_installed
 from simho_metaheuristics.adapters.dependencies.mentions import named_in_command
 from simho_metaheuristics.adapters.dependencies.watching import Watcher, watching
@@ -39,6 +40,15 @@ class Reads(Watcher):
 
     def runs(self, words: list[str], directory: Path) -> None:
         self.paths |= named_in_command(words, directory)
+
+
+@contextmanager
+def noting_reads(dependencies: Dependencies) -> Iterator[None]:
+    """For the user's code that runs before the work does, such as a problem's constructor."""
+    reads = Reads()
+    with nullcontext() if dependencies.home is None else watching(reads):
+        yield
+    dependencies.files |= reads.paths - reads.written
 
 
 @contextmanager
