@@ -4,6 +4,7 @@ import glob
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
@@ -13,6 +14,7 @@ from typing import NamedTuple, Self
 from simho_metaheuristics.adapters.dependencies.collector import Dependencies
 from simho_metaheuristics.adapters.dependencies.digests import bytes_digest
 from simho_metaheuristics.adapters.dependencies.loading import Stamp, stamp_of
+from simho_metaheuristics.adapters.dependencies.mentions import holds_data
 from tuner.core.trees import Tree
 
 MAX_FILES, MAX_OUTPUTS = 10_000, 1_000
@@ -111,8 +113,9 @@ class Inputs:
 
 def digest_of(path: str) -> str:
     """Of a file's content, or of the names that a pattern matches."""
-    if os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113
-        return _content(path, stamp_of(path))
+    with suppress(OSError):  # it cannot be read, or a run has just removed it
+        if Path(path).is_file():
+            return _content(path, stamp_of(path))
     names = matches(path)
     return "names " + hashlib.sha256(repr(names).encode()).hexdigest()[:16] if names else MISSING
 
@@ -120,8 +123,8 @@ def digest_of(path: str) -> str:
 def matches(pattern: str) -> list[str]:
     if not glob.has_magic(pattern):
         return []
-    found = glob.iglob(pattern, recursive=True)  # noqa: PTH207
-    return sorted(Path(path).name for path in islice(found, MAX_FILES) if "__pycache__" not in path)
+    found = map(Path, islice(glob.iglob(pattern, recursive=True), MAX_FILES))  # noqa: PTH207
+    return sorted(p.name for p in found if "__pycache__" not in p.parts and holds_data(p))
 
 
 @lru_cache(MAX_FILES)

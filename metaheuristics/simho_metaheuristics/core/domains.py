@@ -12,6 +12,9 @@ class Box:
     low: NDArray[np.float64]
     high: NDArray[np.float64]
 
+    def __post_init__(self) -> None:
+        vars(self).update(low=np.asarray(self.low, float), high=np.asarray(self.high, float))
+
     @property
     def size(self) -> int:
         return len(self.low)

@@ -85,7 +85,7 @@ MODELS = {
     },
     "the names in a folder": {
         "model.py": "import os\n" + COST % "int(max(os.listdir('data')))",
-        "data/N": "",
+        "data/N": "any",
     },
     "a file that a program of its own reads": {
         "model.py": "import subprocess\n" + COST % "int(subprocess.check_output('./k.sh'))",
@@ -385,3 +385,13 @@ def test_a_file_that_a_problem_reads_when_it_is_made_counts_undeclared():
         found.append(tuner.launch("solve", ["--config-dir", ".", *keys]))
     assert found[0].study == found[1].study
     assert [each.solution[0] for each in found] == pytest.approx([1, 1, 3], abs=0.05)
+
+
+def test_empty_files_that_steer_a_run_are_no_part_of_the_question():
+    steered = (
+        "import glob, os\n" + COST % "len(glob.glob('hold-*')) * os.path.exists('go.flag') * 0"
+    )
+    write({"model.py": steered, "go.flag": "", "hold-1": ""})
+    first = solve()
+    Path("go.flag").rename("hold-2")
+    assert solve().study == first.study

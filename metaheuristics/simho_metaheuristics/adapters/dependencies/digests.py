@@ -65,7 +65,9 @@ def collect_files(content: Content) -> None:
     if content.has_code:
         dependencies.add_code(content.home)
     dependencies.files |= imported_by(content.modules)
-    dependencies.files |= files_named(content.texts - content.written, [Path.cwd(), content.home])
+    # For compiled readers, whose opens are not seen. Their formats have suffixes.
+    named = files_named(content.texts - content.written, [Path.cwd(), content.home])
+    dependencies.files |= {path for path in named if path.suffix}
 
 
 def forgive_changes(dependencies: Dependencies) -> None:

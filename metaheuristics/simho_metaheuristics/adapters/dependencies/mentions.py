@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise, product, starmap
 from pathlib import Path
 
@@ -19,11 +20,18 @@ WORD = re.compile(r"""[^\s"'`=,;:<>|&@(){}\[\]]+""")
 COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
 
 
+def holds_data(path: Path) -> bool:
+    """An empty file is a flag or a lock, which steers a run and is no part of the question."""
+    with suppress(OSError):  # another worker may have just removed it
+        return path.is_file() and path.stat().st_size > 0
+    return False
+
+
 def files_named(texts: Iterable[str], folders: Sequence[Path]) -> set[Path]:
     """Those that exist in one of these folders, or in a folder that another text names."""
     names = set(texts)
     inner = {path for path in _existing(folders, names) if path.is_dir()}
-    return {path for path in _existing({*folders, *inner}, names) if path.is_file()}
+    return {path for path in _existing({*folders, *inner}, names) if holds_data(path)}
 
 
 def named_in_command(words: Sequence[str], directory: Path) -> set[Path]:
@@ -48,12 +56,12 @@ def reached_from(path: Path, directory: Path) -> set[Path]:
 
 def _script(path: Path) -> str:
     """Its text, which is empty for a file of another kind."""
-    if not (path.is_file() and os.access(path, os.R_OK)):
-        return ""
-    with path.open(errors="replace") as file:
-        start = file.read(2)
-        is_script = start == "#!" or path.suffix.lower() in SCRIPTS
-        return start + file.read(MAX_SCRIPT_BYTES) if is_script else ""
+    with suppress(OSError):  # it cannot be read, or a run has just removed it
+        if path.is_file():
+            with path.open(errors="replace") as file:
+                if (start := file.read(2)) == "#!" or path.suffix.lower() in SCRIPTS:
+                    return start + file.read(MAX_SCRIPT_BYTES)
+    return ""
 
 
 def _names(text: str) -> set[str]:
