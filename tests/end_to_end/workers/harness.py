@@ -22,15 +22,12 @@ import os
 import time
 from pathlib import Path
 
-from simho_metaheuristics.adapters.dependencies.watching import unwatched
 
-
-@unwatched()  # the files that steer it are no part of the question
 def cost(x):
     with open("calls", "a") as calls:
         calls.write(f"{os.getpid()} {float(x @ x)!r}\\n")
     count = Path("calls").read_text().count("\\n")
-    if any(Path().glob("pause*")):
+    if Path("pause").exists():
         time.sleep(0.3)
     for gate in sorted(Path().glob("hold-*")):
         if count >= int(gate.name.split("-")[1]):
