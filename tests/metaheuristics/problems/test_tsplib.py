@@ -130,3 +130,23 @@ def test_a_written_tour_reads_back(tmp_path_factory, tour):
     path = tmp_path_factory.getbasetemp() / "written.tour"
     path.write_text(format_tour("nine", tour, 1.0))
     assert read_tour(path) == tour
+
+
+@pytest.mark.parametrize("key", ["EDGE_DATA_SECTION", "FIXED_EDGES :", "DEMAND_SECTION"])
+def test_data_that_would_change_the_problem_is_not_passed_over(key):
+    with pytest.raises(tuner.InputError, match=f"line 10: {key.split()[0]} is not supported"):
+        read(SQUARE.replace("EOF", f"{key}\n1 3\n-1\nEOF"))
+
+
+def test_cities_that_rounding_cannot_tell_apart_are_refused():
+    with pytest.raises(tuner.InputError, match=r"problem\.rounded=false"):
+        read(SQUARE.replace(" 3", " 0.3").replace(" 4", " 0.4").replace(": 0.4", ": 4"))
+    exact = tuner.read_problem("instance.tsp", rounded=False)
+    assert exact.cost([0, 1, 2, 3]) == pytest.approx(1.4)
+
+
+def test_the_optimum_of_rounded_distances_is_not_that_of_exact_ones(data):
+    (path,) = data.glob("tsplib/eil51.tsp")
+    assert tuner.read_problem(path).optimum == 426
+    assert tuner.read_problem(path, rounded=False).optimum is None
+    assert tuner.read_problem(path, "dtsp", rounded=False).optimum == 426

@@ -12,6 +12,7 @@ from simho_metaheuristics.problems.tsp.sections import Entry, Sections
 from simho_metaheuristics.problems.tsp.static import TSP
 
 MAX_CITIES = 2_000_000
+SECTIONS = ("NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "DISPLAY_DATA_SECTION", "TOUR_SECTION")
 
 # EDGE_WEIGHT_TYPE: the metric and the number of coordinates.
 COORDINATE_TYPES = {
@@ -46,8 +47,9 @@ def read_instance(path: Path) -> TSP:
     file = Sections(path)
     if "TYPE" in file:
         _one_of(file["TYPE"], ["TSP", "ATSP"])
-    if "FIXED_EDGES_SECTION" in file:
-        raise file["FIXED_EDGES_SECTION"].error("instances with fixed edges are not supported")
+    for key, entry in file.items():
+        if key == "FIXED_EDGES" or (key.endswith("_SECTION") and key not in SECTIONS):
+            raise entry.error(f"{key} is not supported: a tour has no fixed edges or other rules")
     n = _dimension(file["DIMENSION"])
     weight_type = _one_of(file["EDGE_WEIGHT_TYPE"], [*COORDINATE_TYPES, "EXPLICIT"])
     display = None
