@@ -1,11 +1,14 @@
 """Results to learn from: by running heuristics, or from finished studies."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
+from simho_metaheuristics.core.costs import INFEASIBLE
 from simho_metaheuristics.core.info import info_of
+from simho_metaheuristics.core.objectives import Objectives
 from simho_metaheuristics.core.protocols import Findings, Problem, check_fit
 from simho_metaheuristics.core.space import Params
 from tuner.algorithm_selection.configurations import algorithm_name
@@ -37,7 +40,7 @@ def measured(
             while not progress.converged and (left := length - progress.evaluations) > 0:
                 progress = run.advance(min(left, SLICE))
             effort = _effort(run.findings(), progress.evaluations)
-            yield RunRecord(instance, algorithm, objectives.value(progress.score), effort)
+            yield RunRecord(instance, algorithm, _value(objectives, progress.score), effort)
 
 
 def remembered(
@@ -47,17 +50,23 @@ def remembered(
     usual_params: Callable[[str], Mapping[str, Any]],
 ) -> Iterator[RunRecord]:
     """Each seed of a `run` is one record. Of a `solve`, each heuristic's best attempt is."""
-    attempts = [a for a in history.finished if a.succeeded and a.trial is not None]
+    attempts = [a for a in history.finished if a.trial is not None]
     if description.command == "run":
         ((name, spec),) = description.settings["heuristic"].items()
         name = algorithm_name(name, spec["params"], usual_params(name))
         chosen = [(name, attempt) for attempt in attempts]
     else:
-        worst_first = sorted(attempts, key=lambda a: (a.score, a.evaluations), reverse=True)
+        succeeded = (attempt for attempt in attempts if attempt.succeeded)
+        worst_first = sorted(succeeded, key=lambda a: (a.score, a.evaluations), reverse=True)
         chosen = list({attempt.heuristic: attempt for attempt in worst_first}.items())
     for name, attempt in chosen:
-        value = description.objectives.value(attempt.score)
+        value = _value(description.objectives, attempt.score) if attempt.succeeded else math.nan
         yield RunRecord(instance, name, value, _effort(attempt.findings, attempt.evaluations))
+
+
+def _value(objectives: Objectives, score: float) -> float:
+    """A run without a feasible solution has failed: its score is a rank, and no cost."""
+    return objectives.value(score) if score < INFEASIBLE else math.nan
 
 
 def _effort(findings: Findings, evaluations: int) -> float:

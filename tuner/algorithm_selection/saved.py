@@ -29,6 +29,8 @@ class Recipe:
     kind: str
     groups: list[str]
     points: int | None = None
+    evaluations: int | None = None
+    """Of each run, where that was set. Longer runs would have other winners."""
 
 
 @dataclass(frozen=True)

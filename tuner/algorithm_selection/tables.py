@@ -44,12 +44,20 @@ class Layout:
 
 
 def read_results(
-    path: Path, layout: Layout, described: Described | None, cutoff: float | None, maximize: bool
+    path: Path,
+    layout: Layout,
+    described: Described | None,
+    cutoff: float | None,
+    maximize: bool | None,
 ) -> Scenario:
     """One row for each run, or one row for each instance and a column for each algorithm."""
     sheet = Sheet.read(path, EXPECTED, layout.decimal)
     roles = _roles(sheet)
     instances = _names(sheet, _needed(sheet, roles, "instance"))
+    if (column := sheet.find("direction")) is not None and {*sheet.texts(column)} == {"maximize"}:
+        if cutoff or maximize is False:
+            raise InputError(f"{path}: its direction says maximize, but costs are to be minimized")
+        maximize = True
     if layout.value:
         roles["cost"] = _column(sheet, layout.value)
     spare = _spare(sheet, roles.values(), layout.ignored, strict=described is None)
@@ -78,7 +86,7 @@ def read_results(
         columns[role] = dict(zip(numbered(instances)[0], values, strict=True))
     described = described or _described(sheet, instances, spare)
     try:
-        return scenario_of(records, described, cutoff=cutoff, maximize=maximize, **columns)
+        return scenario_of(records, described, cutoff=cutoff, maximize=bool(maximize), **columns)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -124,6 +132,7 @@ def write_results(path: Path, scenario: Scenario) -> None:
     extra = {"family": scenario.families, "fold": scenario.folds}
     extra = {name: column for name, column in extra.items() if len(np.unique(column)) > 1}
     extra |= {"feature_cost": scenario.feature_costs} if scenario.feature_costs.any() else {}
+    extra |= {"direction": np.full(len(scenario), "maximize")} if scenario.maximize else {}
     rows = (
         [name, algorithm, scenario.sign * cost, effort]
         + [column[row].item() for column in extra.values()]

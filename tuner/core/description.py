@@ -49,6 +49,12 @@ class Description:
         return {name: value for name, value in vars(self).items() if value is not None} | plain
 
     @property
+    def file_digests(self) -> dict[str, str]:
+        """Of the files that its runs read."""
+        files = self.inputs["files"] if self.inputs else {}
+        return {path: digest for path, (*_, digest) in files.items()}
+
+    @property
     def unit(self) -> str:
         return unit_of(self.command)
 

@@ -10,6 +10,7 @@ from tuner.analysis.comparison.curves import Runs
 from tuner.analysis.report.page import listed
 from tuner.analysis.study.progress import curves_of
 from tuner.analysis.study.snapshot import Snapshot
+from tuner.core.changed_files import changed_files
 
 METHOD_KEYS = (
     "command",
@@ -67,6 +68,10 @@ def labels(studies: Sequence[Snapshot], names: Names) -> list[tuple[str, str]]:
     problems = [
         {k: v for k, v in flat.items() if k[0] not in (*METHOD_KEYS, "seed")} for flat in own
     ]
+    asked = [repr(sorted(problem.items())) for problem in problems]
+    changed = changed_files([study.description for study in studies], asked)
+    for problem, files in zip(problems, changed, strict=True):
+        problem.update(_flattened(files, ("inputs",)))
     methods = [{k: v for k, v in flat.items() if k[0] in METHOD_KEYS} for flat in own]
     titles = [str(study.problem.get("name") or study.problem["kind"]) for study in studies]
     instances = _told_apart(titles, problems, [""] * len(studies))

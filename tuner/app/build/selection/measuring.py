@@ -33,6 +33,8 @@ def describe_problems(config: Config, saved: Saved, terminal: Terminal) -> Descr
 def measure(config: Config, saved: Saved | None, terminal: Terminal) -> Data:
     describer, seed = describer_of(config, saved), config.seed
     repeats, evaluations = config.positive("repeats") or 1, config.positive("attempt.evaluations")
+    if saved and saved.recipe:
+        evaluations = evaluations or saved.recipe.evaluations
     if saved and not config.mentions("heuristic"):
         names = (configuration_of(algorithm)[0] for algorithm in saved.scenario.algorithms)
         config.choices["heuristic"] = list(names)
@@ -43,6 +45,7 @@ def measure(config: Config, saved: Saved | None, terminal: Terminal) -> Data:
         families[name] = family
         records += measured(name, loaded.problem, algorithms, evaluations, repeats, seed)
     described = describer.described(list(families))
+    describer.recipe = describer.recipe and replace(describer.recipe, evaluations=evaluations)
     return describer.data(
         scenario_of(records, described, families, maximize=loaded.info.objectives.maximize)
     )

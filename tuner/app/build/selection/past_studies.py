@@ -18,6 +18,7 @@ from tuner.app.build.selection import keys
 from tuner.app.build.selection.instances import REPLICATES, instance_files
 from tuner.app.build.selection.measuring import describer_of
 from tuner.app.config.keys import Config, Option
+from tuner.core.changed_files import changed_files
 from tuner.core.description import Description
 from tuner.runtime.stored import StoredStudy
 
@@ -30,22 +31,17 @@ def read_studies(config: Config, saved: Saved | None) -> Data:
     problems: dict[str, Description] = {}
     records: list[RunRecord] = []
     with read_database(config) as database:
-        for name in database.names():
-            if any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns):
-                stored = StoredStudy.open(database, name)
-                if stored.description.command in ("solve", "run"):
-                    key = json.dumps(stored.description.settings["problem"], sort_keys=True)
-                    records += (
-                        found := list(
-                            remembered(
-                                key,
-                                stored.description,
-                                stored.history(),
-                                config.catalog.usual_params,
-                            )
-                        )
-                    )
-                    problems |= {key: stored.description} if found else {}
+        matching = (
+            StoredStudy.open(database, name)
+            for name in database.names()
+            if any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)
+        )
+        studies = [study for study in matching if study.description.command in ("solve", "run")]
+        for study, key in zip(studies, _problem_keys(studies), strict=True):
+            usual = config.catalog.usual_params
+            if found := list(remembered(key, study.description, study.history(), usual)):
+                records += found
+                problems[key] = study.description
     require(records, "studies", patterns, "names of solve or run studies with results: simho show")
     kinds = {(each.problem["kind"], each.objectives.maximize) for each in problems.values()}
     require(len(kinds) == 1, "studies", patterns, f"studies of one kind of problem, not {kinds}")
@@ -69,6 +65,14 @@ def read_studies(config: Config, saved: Saved | None) -> Data:
         described = describer.described([names[key] for key in problems])
     families = {names[key]: _family(description) for key, description in problems.items()}
     return describer.data(scenario_of(records, described, families, maximize=kinds.pop()[1]))
+
+
+def _problem_keys(studies: list[StoredStudy]) -> list[str]:
+    """Equal for studies of the same problem on the same data."""
+    descriptions = [study.description for study in studies]
+    asked = [json.dumps(each.settings["problem"], sort_keys=True) for each in descriptions]
+    pairs = zip(asked, changed_files(descriptions, asked), strict=True)
+    return [json.dumps(pair, sort_keys=True) for pair in pairs]
 
 
 def _instance_names(problems: dict[str, Description]) -> dict[str, str]:

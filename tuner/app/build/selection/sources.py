@@ -95,4 +95,4 @@ def _table(config: Config, saved: Saved | None, algorithms: list[str] | None) ->
     layout = Layout(config.get("value", str | None), algorithms, ignored or [], decimal)
     path = config.get("features", Path | None)
     described = path and read_features(path, decimal, ignored)
-    return Data(read_results(config.get("table", Path), layout, described, cutoff, bool(maximize)))
+    return Data(read_results(config.get("table", Path), layout, described, cutoff, maximize))
