@@ -67,6 +67,7 @@ class SurveyPlan:
             x = design(problem.domain, points, self.seed)
             survey.spent += points
             sample = sample_of(problem.domain, x, [problem.cost(point) for point in x], self.seed)
+            survey.failed = points - sample.size
             survey.add_sample(sample, lambda point: objective_of(problem.cost(point)))
         if "lon" in self.groups:
             survey.add_network(problem, self.seed)

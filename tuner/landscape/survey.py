@@ -28,6 +28,8 @@ class Survey:
     allowance: int | None = None
     """Shared by the groups that evaluate: each gets an equal part of what the others left."""
     spent: int = 0
+    failed: int = 0
+    """Points of the sample that have no value, and that the features leave out."""
     values: Features = field(default_factory=dict)
     network: "Network | None" = None
     regions: Regions | None = None

@@ -73,16 +73,17 @@ def _of_problems(config: Config, csv: Path | None) -> Job:
             return _one(
                 first.problem.name, plan.survey(first.problem), csv, picture, sign, terminal
             )
-        found, spent = dict[str, Features](), 0
+        found, spent, failed = dict[str, Features](), 0, 0
         with terminal.progress() as offer:
             for instance in instances:
                 offer(lambda: (len(found) / len(instances), f"{len(found):,} instances"))
                 survey = plan.survey(instance.load().problem)
                 found[str(instance.name)], spent = survey.values, spent + survey.spent
+                failed += survey.failed
         header, rows = _wide(found)
         terminal.say(*table(header[:8], (row[:8] for row in rows[:FIRST_SHOWN])))
         terminal.say(f"{len(rows):,} instances, {len(header) - 1:,} features.", *_spent(spent))
-        terminal.say(_write(csv, found))
+        terminal.say(*_failed(failed), _write(csv, found))
         return Fields(instances=found, spent={"evaluations": spent})
 
     return job
@@ -124,7 +125,7 @@ def _one(
 ) -> Result:
     rows = [(key, None if math.isnan(value) else value) for key, value in survey.values.items()]
     shown = rows if len(rows) <= MAX_SHOWN else rows[:FIRST_SHOWN]
-    terminal.say(*table(["feature", name], shown), *_spent(survey.spent))
+    terminal.say(*table(["feature", name], shown), *_spent(survey.spent), *_failed(survey.failed))
     if csv or len(rows) > MAX_SHOWN:
         terminal.say(f"{len(rows):,} features. " + _write(csv, {name: survey.values}))
     if picture:
@@ -137,6 +138,11 @@ def _one(
 
 def _spent(evaluations: int) -> list[str]:
     return [f"Spent {evaluations:,} evaluations."] if evaluations else []
+
+
+def _failed(points: int) -> list[str]:
+    said = f"{points:,} sampled points failed, so the features describe the others alone."
+    return [said] if points else []
 
 
 def _wide(found: dict[str, Features]) -> tuple[list[str], list[list[Any]]]:
