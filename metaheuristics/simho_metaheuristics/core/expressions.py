@@ -9,6 +9,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Any
 
 from simho_metaheuristics.core.errors import InputError
@@ -62,6 +63,8 @@ class Expression:
     def __init__(self, text: str) -> None:
         self.text = text
         self.names: set[str] = set()
+        self.words: list[tuple[str, str]] = []
+        """Each name with a text that it is compared with."""
         self._aliases: dict[str, str] = {}
         if len(text) > MAX_LENGTH:
             raise self._error(f"longer than {MAX_LENGTH:,} characters")
@@ -90,6 +93,14 @@ class Expression:
         alias = f"_quoted_{len(self._aliases)}"
         self._aliases[alias] = match[2]
         return f" {alias} "
+
+    def _words(self, name: ast.expr, other: ast.expr) -> list[tuple[str, str]]:
+        if not isinstance(name, ast.Name | ast.Attribute) or ast.unparse(name) in CONSTANTS:
+            return []
+        items = other.elts if isinstance(other, ast.List | ast.Tuple | ast.Set) else [other]
+        values = (item.value for item in items if isinstance(item, ast.Constant))
+        word = self._aliases.get(ast.unparse(name), ast.unparse(name))
+        return [(word, value) for value in values if isinstance(value, str)]
 
     def _compile(self, node: ast.expr, depth: int) -> Node:
         if depth > MAX_DEPTH:
@@ -122,6 +133,8 @@ class Expression:
                 isinstance(op, ast.Is | ast.IsNot) for op in ops
             ):
                 sides = [part(side) for side in (left, *rest)]
+                for one, other in pairwise((left, *rest)):
+                    self.words += self._words(one, other) + self._words(other, one)
                 return _logic(False, list(map(_comparison, ops, sides, sides[1:])))
             case ast.Call(func=ast.Name(id="active"), args=[argument], keywords=[]):
                 value = part(argument)

@@ -14,6 +14,7 @@ from simho_metaheuristics.adapters.lines import located
 from simho_metaheuristics.adapters.pcs import read_pcs
 from simho_metaheuristics.core.errors import require, unknown
 from simho_metaheuristics.core.space import Space
+from simho_metaheuristics.core.spelling import well_spelled
 from tuner.core.scope import HeuristicSpec
 from tuner.core.tasks import Configuration
 from tuner.core.trees import CONF, read_packaged, read_yaml
@@ -40,11 +41,11 @@ def read_space(path: str | Path) -> Space:
             rules = tree.get("forbidden")
             wanted = "the parameters under the key `space`, beside `forbidden`"
             require(not isinstance(rules, list | str), "forbidden", rules, wanted)
-            return Space.parse(tree)
+            return well_spelled(Space.parse(tree))
         study_keys = (k for n in STUDY_FILES for k in read_packaged(CONF / f"command/{n}.yaml"))
         for key in sorted(map(str, tree.keys() - {*study_keys, "hydra"})):
             raise unknown("key beside `space`", key, ["space", "forbidden"])
-        return Space.parse(tree["space"], tree.get("forbidden"))
+        return well_spelled(Space.parse(tree["space"], tree.get("forbidden")))
 
 
 def load_space(spec: TuneSpec) -> Space:
@@ -53,6 +54,7 @@ def load_space(spec: TuneSpec) -> Space:
     space = space.to_serialized_dict() if isinstance(space, ConfigurationSpace) else space
     if isinstance(space, Mapping) and is_configspace(space):
         space = parse_configspace(space)
+    written_here = not isinstance(space, Space)  # other tools' files keep those tools' rules
     if isinstance(space, Space):
         described, more = space.describe(), [forbidden] if isinstance(forbidden, str) else forbidden
         require(isinstance(more, list | tuple | None), "forbidden", more, "a list of expressions")
@@ -60,7 +62,8 @@ def load_space(spec: TuneSpec) -> Space:
     require(
         space, "space", space, "the parameters to tune: a mapping, or a PCS, YAML or irace file"
     )
-    return Space.parse(space, forbidden)
+    parsed = Space.parse(space, forbidden)
+    return well_spelled(parsed) if written_here else parsed
 
 
 def load_initial(given: Any, heuristics: Mapping[str, HeuristicSpec]) -> list[Configuration]:

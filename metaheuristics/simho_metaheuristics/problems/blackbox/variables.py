@@ -9,6 +9,7 @@ from simho_metaheuristics.core.domains import Bits, Box, Permutation
 from simho_metaheuristics.core.errors import InputError, require
 from simho_metaheuristics.core.protocols import Solution
 from simho_metaheuristics.core.space import Space
+from simho_metaheuristics.core.spelling import well_spelled
 
 Variables = Box | Permutation | Bits | Space
 TRAITS = {Box: "box", Permutation: "permutation", Bits: "bits", Space: "mixed"}
@@ -25,7 +26,7 @@ def read_domain(bounds: Any, permutation: Any, bits: Any, space: Any, forbidden:
         )
     if space is not None:
         require(space, "space", space, "at least one parameter")
-        return Space.parse(space, forbidden)
+        return well_spelled(Space.parse(space, forbidden))
     require(not forbidden, "forbidden", forbidden, "no value, as it needs problem.space")
     if bounds is not None:
         return _box(bounds)
