@@ -79,6 +79,7 @@ OUTPUTS = {
     "no newline": SetUp(runner="printf %s $X"),
     "cost on stderr": SetUp(runner="echo $X >&2"),
     "time on stderr": SetUp(LIST + "maxTime = 300\n", "echo $X; echo 3 >&2"),
+    "cost on stderr, then time": SetUp(LIST + "maxTime = 300\n", "echo $X >&2; echo 3"),
     "signs and exponents": SetUp(runner='echo "-${X}E+2 +1."'),
     "Fortran's exponent": SetUp(runner="echo ${X}D2", expected="both stop"),
     "hexadecimal": SetUp(runner="echo 0x1$1"),

@@ -8,6 +8,7 @@ from simho_metaheuristics.adapters.irace.command_line import Call, CommandLine
 from simho_metaheuristics.adapters.irace.replies import printed_numbers
 from simho_metaheuristics.adapters.process import Completed
 from simho_metaheuristics.adapters.programs import ProgramError
+from simho_metaheuristics.core.errors import UnclearOutputError
 
 
 def printed(stdout, stderr=""):
@@ -27,7 +28,7 @@ def test_numbers_are_read_whatever_lies_between_them(numbers, blanks, form, warn
 @pytest.mark.parametrize(
     ("stdout", "stderr", "expected"),
     [
-        ("5\n", "0.2\n", [5, 0.2]),
+        ("5 0.2\n", "threads\n4\n", [5, 0.2]),
         ("", "5", [5]),
         ("reading\n1 2 3\n5 0.2\n", "", [5, 0.2]),
         ("1.5E2 0x10", "", [150, 16]),
@@ -43,6 +44,12 @@ def test_other_forms_of_output(stdout, stderr, expected):
 def test_output_that_leaves_doubt_is_a_failure(stdout):
     with pytest.raises(ProgramError):
         printed(stdout)
+
+
+@pytest.mark.parametrize("log", ["", "starting\n"])
+def test_a_number_on_each_stream_is_not_put_in_a_guessed_order(log):
+    with pytest.raises(UnclearOutputError, match="print both on one"):
+        printed("0.2\n", f"{log}5\n")
 
 
 @given(instance=st.text("a '\"\\$;{}*", min_size=1), value=st.floats(-1e20, 1e20))

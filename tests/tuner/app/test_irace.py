@@ -130,6 +130,41 @@ def test_cost_and_time_on_two_lines_tune_the_cost():
     assert tune().params == {"k": "1"}
 
 
+@pytest.mark.parametrize(("first", "second"), [(">&2", ""), ("", ">&2")])
+def test_on_two_streams_the_cost_is_what_is_written_first(first, second):
+    set_up("maxExperiments = 30\n", f"echo $6 {first}; echo $((9 - $6)) {second}")
+    result, seen = tune(), calls()
+    assert result.params == {"k": "1"} and result.validation.mean == 1
+    assert seen[0] == seen[1] and seen[2] != seen[3] and len(seen) <= 31
+    assert {Path(call[3]).name for call in seen} == {"a b.txt", "c"}
+
+
+def test_an_evaluator_with_a_number_on_each_stream_stops_the_study():
+    judge = "#!/bin/sh\necho 1 >&2; echo 5\n"
+    set_up('maxExperiments = 30\ntargetEvaluator = "judge"\n', "", judge=judge)
+    with pytest.raises(ValueError, match="cannot tell the cost from the time"):
+        tune()
+    assert len(calls()) == 1
+
+
+@pytest.mark.parametrize(
+    ("keys", "reply", "anew"),
+    [
+        ("", "echo 1", False),
+        ("boundMax = 9", "echo 1 1", True),
+        ("aclib = 1", aclib('"status": "SUCCESS", "cost": 4'), True),
+    ],
+)
+def test_only_studies_that_were_misread_start_anew(keys, reply, anew, monkeypatch):
+    set_up(f"maxExperiments = 10\n{keys}\n", reply)
+    with monkeypatch.context() as earlier:
+        earlier.setattr("tuner.goals.tune.irace.READING", None)
+        tuner.launch("tune", ["irace=set-up"])
+    before = len(calls())
+    tuner.launch("tune", ["irace=set-up"])
+    assert (len(calls()) > before) == anew
+
+
 def test_a_runners_own_penalty_is_not_clipped_to_the_bound():
     times = "t = x < 0.5 ? 8 + x : (i <= 2 ? 999 : 1 + x)"
     runner = awk(f"{times}; if (t >= b) print (b >= 10 ? 100 : b), b; else print t, t")

@@ -20,6 +20,8 @@ from tuner.goals.tune.spec import TuneSpec
 from tuner.goals.tune.tunable import OWN, Tunable, read_runtime
 
 RUNNER_KEYS = ("targetCmdline", "targetRunnerLauncherArgs", "boundMax", "boundDigits", "aclib")
+READING = 2
+"""Of replies. The first misread AClib wrappers and bounded runs, so their studies start anew."""
 
 
 def load_irace(spec: TuneSpec, races: bool) -> Tunable:
@@ -51,6 +53,7 @@ def load_irace(spec: TuneSpec, races: bool) -> Tunable:
             "scenario": {
                 k: scenario[k] for k in (*RUNNER_KEYS, "targetRunnerTimeout", "sampleInstances")
             },
+            "reading": READING if scenario["aclib"] or scenario["boundMax"] else None,
             "space": described["spec"],
             "forbidden": described["forbidden"],
             "switches": runner.command.prefixes,

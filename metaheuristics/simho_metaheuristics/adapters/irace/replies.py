@@ -4,6 +4,7 @@ import re
 
 from simho_metaheuristics.adapters.process import Completed
 from simho_metaheuristics.adapters.programs import ProgramError
+from simho_metaheuristics.core.errors import UnclearOutputError
 
 DECIMAL = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|inf(?:inity)?|nan)", re.A)
 HEXADECIMAL = re.compile(r"[-+]?0x[0-9a-f]{1,99}(?:\.[0-9a-f]*)?(?:p[-+]?\d{1,2})?", re.A)
@@ -15,6 +16,9 @@ def printed_numbers(execution: Completed) -> list[float]:
 
     irace takes no other output. We let log lines pass where they leave no doubt.
     """
+    if is_split(execution):
+        cause = "cannot tell the cost from the time, as stdout and stderr each end in a number"
+        raise UnclearOutputError(f"{cause}; print both on one\n{execution.transcript()}")
     numbers = _numbers(f"{execution.stdout} {execution.stderr}")
     if numbers is None:
         stream = execution.stdout.strip() or execution.stderr.strip()
@@ -22,6 +26,12 @@ def printed_numbers(execution: Completed) -> list[float]:
     if len(numbers) > 2:
         raise ProgramError(f"{len(numbers)} numbers were printed, and two are the most", execution)
     return numbers
+
+
+def is_split(execution: Completed) -> bool:
+    """Whether each stream ends in a lone number. Two pipes do not show which was written first."""
+    ends = (text.strip().rpartition("\n")[2] for text in (execution.stdout, execution.stderr))
+    return all(len(_numbers(end) or ()) == 1 for end in ends)
 
 
 def aclib_result(execution: Completed) -> tuple[list[float], bool]:

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from simho_metaheuristics.adapters.irace.command_line import Call, CommandLine
-from simho_metaheuristics.adapters.irace.replies import aclib_result, printed_numbers
+from simho_metaheuristics.adapters.irace.replies import aclib_result, is_split, printed_numbers
 from simho_metaheuristics.adapters.process import Completed
 from simho_metaheuristics.adapters.programs import Program, ProgramError
+
+ONE_PIPE = ("/bin/sh", "-c", 'exec "$@" 2>&1', "sh")
+"""Before a command, this joins its streams. The shell does not read the command's words."""
 
 
 class Reply(NamedTuple):
@@ -34,7 +37,7 @@ class _Report(NamedTuple):
     timed_out: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass
 class Runner:
     program: Program
     command: CommandLine
@@ -43,6 +46,8 @@ class Runner:
     least_time: float
     """Shorter times count as this, and a run may pass its bound by as much."""
     retries: int
+    joins_streams: bool = False
+    """From the first run on that prints a number on each: irace goes by the order of writing."""
 
     def run(self, call: Call, rivals: Sequence[int] = ()) -> Reply:
         """`rivals` are the other configurations that have run this task."""
@@ -81,11 +86,15 @@ class Runner:
         return self._run_once(call)
 
     def _run_once(self, call: Call) -> _Report:
-        execution = self.program.run(self.command.words(call))
+        prefix = ONE_PIPE if self.joins_streams else ()
+        execution = self.program.run([*prefix, *self.command.words(call)])
         self.program.verify(execution)
         if self.command.aclib:
             numbers, timed_out = aclib_result(execution)
             return self._report(execution, numbers, call)._replace(timed_out=timed_out)
+        if is_split(execution):
+            self.joins_streams = True
+            return self._run_once(call)
         numbers = printed_numbers(execution)
         if self.evaluator:
             seconds = self._time(execution, numbers[-1], call) if numbers else None
