@@ -1,11 +1,13 @@
 """Compares our reading with ConfigSpace's, of random spaces in each format that it writes.
 
-    pip install ConfigSpace && python benchmarks/formats/against_configspace.py [SPACES]
+    pip install ConfigSpace && python benchmarks/formats/against_configspace.py [SPACES | FOLDER]
 
-The PCS files below SIMHO_DATA are compared too. The exit code is 1 if anything differs.
+The PCS files below SIMHO_DATA are compared too. With a folder, only the JSON and YAML files
+below it are. The exit code is 1 if anything differs.
 """
 
 import copy
+import math
 import os
 import random
 import sys
@@ -23,6 +25,7 @@ from ConfigSpace.hyperparameters import Hyperparameter
 from ConfigSpace.read_and_write import pcs, pcs_new
 from ConfigSpace.types import NotSet
 
+from simho_metaheuristics.core.errors import InputError
 from simho_metaheuristics.core.space import Params, Space
 from tuner.goals.tune.inputs import load_space, read_space
 from tuner.goals.tune.spec import TuneSpec
@@ -135,16 +138,31 @@ def active(theirs: cs.ConfigurationSpace, values: Params, smac2: bool) -> Params
     return {name: value for name, value in found.items() if value is not NotSet}
 
 
+def alike(ours: object, theirs: object) -> bool:
+    """ConfigSpace rounds a float to 13 places."""
+    if isinstance(ours, float) and isinstance(theirs, float):
+        return math.isclose(ours, theirs, rel_tol=1e-13, abs_tol=1e-13)
+    return ours == theirs
+
+
 def differences(theirs: cs.ConfigurationSpace, ours: Space, smac2: bool) -> Iterator[str]:
     rng = random.Random(0)
+    if set(ours.parameters) != set(theirs):
+        yield "the names"
+        return
     for name, parameter in ours.parameters.items():
         if parameter.numeric:
             own = theirs[name].lower, theirs[name].upper, theirs[name].log
             if not np.allclose((parameter.low, parameter.high, parameter.log), own, rtol=1e-9):
                 yield f"the range of {name}"
-        elif len(parameter.choices) != theirs[name].size:
+        elif len(parameter.choices) != theirs[name].size or not all(
+            theirs[name].legal_value(choice) for choice in parameter.choices
+        ):
             yield f"the choices of {name}"
-    if ours.default != active(theirs, {name: theirs[name].default_value for name in theirs}, smac2):
+    default = active(theirs, {name: theirs[name].default_value for name in theirs}, smac2)
+    if ours.default.keys() != default.keys() or not all(
+        alike(value, default[name]) for name, value in ours.default.items()
+    ):
         yield f"the default {ours.default}"
     for _ in range(POINTS):
         values = {name: value_of(theirs[name], rng) for name in theirs}
@@ -198,8 +216,39 @@ def cases(count: int, folder: Path) -> Iterator[tuple[str, cs.ConfigurationSpace
             yield from ((f"public {label}", *pair) for label, *pair in readings(theirs, folder))
 
 
-def main(count: int) -> int:
-    warnings.simplefilter("ignore")
+def verdict(path: Path) -> tuple[str, str]:
+    """Its kind, and the details."""
+    load = (
+        cs.ConfigurationSpace.from_json
+        if path.suffix == ".json"
+        else cs.ConfigurationSpace.from_yaml
+    )
+    try:
+        theirs = load(path)
+    except Exception:
+        theirs = None
+    try:
+        ours = read_space(path)
+    except InputError as error:
+        return "both refuse" if theirs is None else "only we refuse", str(error)
+    if theirs is None:
+        return "only ConfigSpace refuses", ""
+    difference = next(differences(theirs, ours, smac2=False), "")
+    return "differ" if difference else "agree", difference
+
+
+def compare_files(folder: Path) -> int:
+    kinds = Counter[str]()
+    for path in sorted(p for p in folder.rglob("*") if p.suffix in (".json", ".yaml", ".yml")):
+        kind, details = verdict(path)
+        kinds[kind] += 1
+        if kind != "agree":
+            print(f"{path}: {kind} {details:.300}", flush=True)
+    print(f"At {POINTS} points each: {dict(kinds)}")
+    return int(bool(kinds["differ"] or kinds["only we refuse"] or not kinds))
+
+
+def compare_random(count: int) -> int:
     agreed, differed = Counter[str](), Counter[str]()
     with TemporaryDirectory() as folder:
         for label, theirs, ours in cases(count, Path(folder)):
@@ -211,4 +260,6 @@ def main(count: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 200))
+    warnings.simplefilter("ignore")
+    given = sys.argv[1] if sys.argv[1:] else "200"
+    sys.exit(compare_random(int(given)) if given.isdigit() else compare_files(Path(given)))

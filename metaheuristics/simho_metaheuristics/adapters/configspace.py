@@ -23,7 +23,7 @@ RELATIONS = {
     **{"EQ": "==", "EQUALS": "==", "NEQ": "!=", "LE": "<=", "GE": ">="},
     **{"LT": "<", "LESS": "<", "GT": ">", "GREATER": ">"},
 }
-MAX_STEPS, MAX_DEPTH = 10_000, 30
+MAX_STEPS, MAX_DEPTH, MAX_EXPONENT = 10_000, 30, 700
 
 
 @runtime_checkable
@@ -34,12 +34,18 @@ class ConfigurationSpace(Protocol):
 def is_configspace(tree: Entry) -> bool:
     """A space of ours may have a parameter of this name, but not with mappings as its choices."""
     entries = tree.get("hyperparameters")
+    if isinstance(entries, Mapping) and entries:  # by name, as Hydra's sweepers have them
+        entries = list(entries.values())
     return isinstance(entries, list) and all(isinstance(entry, Mapping) for entry in entries)
 
 
 def parse_configspace(tree: Entry) -> Space:
     parameters: dict[str, Parameter] = {}
     stepped = set()
+    if isinstance(tree.get("hyperparameters"), Mapping):
+        raise InputError(
+            "`hyperparameters` must be ConfigSpace's list, with a `name` in each entry"
+        )
     for entry in _entries(tree, "hyperparameters"):
         name = _name(entry, "name")
         require(name not in parameters, "name", name, "each parameter once")
@@ -70,8 +76,8 @@ def _parameter(entry: Entry) -> Parameter:
         return Parameter.parse({"type": ours, "choices": choices, "default": default})
     require(kind in RANGES, "type", kind, f"one of {', '.join([*RANGES, *LISTS, *CONSTANTS])}")
     whole, log = kind.endswith("int"), bool(entry.get("log"))
-    low, high = _bounds(entry, whole)
     start = None if default is None else _number("default", default)
+    low, high = _bounds(entry, whole, start)
     if start is not None and math.isclose(
         start, inside := min(max(start, low), high), abs_tol=1e-10
     ):
@@ -81,13 +87,18 @@ def _parameter(entry: Entry) -> Parameter:
     return _stepped(parameter, step) if step and not (whole and step == 1) else parameter
 
 
-def _bounds(entry: Entry, whole: bool) -> tuple[float, float]:
-    if entry.get("lower") is None and "sigma" in entry and not entry.get("log"):
-        # Before 1.0 a normal one needed no bounds; these are of its `to_uniform`.
-        mean, sigma = (_number(key, entry.get(key)) for key in ("mu", "sigma"))
-        low, high = mean - 3 * sigma, mean + 3 * sigma
-        return (round(low, 0), round(high, 0)) if whole else (low, high)
-    return _number("lower", entry.get("lower")), _number("upper", entry.get("upper"))
+def _bounds(entry: Entry, whole: bool, default: float | None) -> tuple[float, float]:
+    if entry.get("lower") is not None or "sigma" not in entry:
+        return _number("lower", entry.get("lower")), _number("upper", entry.get("upper"))
+    # Before 1.0 a normal one needed no bounds. With `log`, mu and sigma were of the logarithm.
+    mean, sigma = (_number(key, entry.get(key)) for key in ("mu", "sigma"))
+    low, high = mean - 3 * sigma, mean + 3 * sigma
+    if entry.get("log"):
+        require(max(low, high) < MAX_EXPONENT, "mu", mean, "that of the logarithm, or else bounds")
+        low, high = math.exp(low), math.exp(high)
+    if whole:
+        low, high = max(round(low, 0), 1 if entry.get("log") else -math.inf), round(high, 0)
+    return (low, high) if default is None else (min(low, default), max(high, default))
 
 
 def _stepped(parameter: Parameter, step: float) -> Parameter:

@@ -60,11 +60,33 @@ def test_our_own_space_may_have_a_parameter_named_hyperparameters():
         ("space: {x: [1, 2]}\nforbiden: ['x == 1']", "nearest is 'forbidden'"),
         ("x: [1, 2]\nforbidden: ['x == 1']", "under the key `space`"),
         ("space: {low: 1, high: 9}\ntime: [1, 2]", "beside `space` 'time'"),
+        ("space: {x: [1, 2]}\ninitial: [{x: 2}]", "move it to initial="),
+        (yaml.dump(TREE | {"initial": {"width": 4}}), "move it to initial="),
     ],
 )
 def test_no_key_of_our_own_space_file_is_passed_over(text, message):
     Path("space.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
+        read_space("space.yaml")
+
+
+@pytest.mark.parametrize(
+    ("kind", "default", "bounds"),
+    [("float", 2, (0.2231, 4.4817)), ("float", 0.01, (0.01, 4.4817)), ("int", 2, (1, 4))],
+)
+def test_an_old_log_normal_spans_its_samples_and_its_default(kind, default, bounds):
+    entry = {"name": "x", "type": f"normal_{kind}", "log": True, "mu": 0, "sigma": 0.5}
+    space = parse_configspace({"hyperparameters": [entry | {"default": default}]})
+    x = space.parameters["x"]
+    assert (x.low, x.high) == pytest.approx(bounds, rel=1e-3)
+    assert x.log and space.default == {"x": default}
+    with pytest.raises(InputError, match="of the logarithm"):
+        parse_configspace({"hyperparameters": [entry | {"mu": 5000}]})
+
+
+def test_parameters_that_are_listed_by_name_are_told_what_configspace_wants():
+    Path("space.yaml").write_text("hyperparameters: {n: {type: uniform_int, lower: 1, upper: 3}}")
+    with pytest.raises(InputError, match="a `name` in each entry"):
         read_space("space.yaml")
 
 

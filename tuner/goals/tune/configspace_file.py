@@ -5,6 +5,7 @@ Our own YAML reader would take its unquoted text `1e-5` for a number.
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import yaml
@@ -28,6 +29,12 @@ class _Loader(yaml.SafeLoader):
 _Loader.add_constructor("tag:yaml.org,2002:python/tuple", _Loader.construct_yaml_seq)
 
 
+def refuse_initial(tree: Mapping[str, object]) -> None:
+    """Only the space is taken from a space file, and the baseline would be lost unseen."""
+    if tree.get("initial"):
+        raise InputError("`initial` has no effect in a space file; move it to initial=")
+
+
 def read_configspace(path: Path, is_json: bool) -> Space | None:
     """None if the file is not one of ConfigSpace's."""
     if not ITS_KEY.search(text := read_text(path, 4 * MEGABYTE)):
@@ -42,4 +49,5 @@ def read_configspace(path: Path, is_json: bool) -> Space | None:
         return None
     check_size(tree, path)
     with located(path):
+        refuse_initial(tree)
         return parse_configspace(tree)

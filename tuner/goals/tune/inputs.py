@@ -18,7 +18,7 @@ from simho_metaheuristics.core.spelling import well_spelled
 from tuner.core.scope import HeuristicSpec
 from tuner.core.tasks import Configuration
 from tuner.core.trees import CONF, read_packaged, read_yaml
-from tuner.goals.tune.configspace_file import read_configspace
+from tuner.goals.tune.configspace_file import read_configspace, refuse_initial
 from tuner.goals.tune.spec import TuneSpec
 
 STUDY_FILES = ("tune", "_study", "_storage")
@@ -45,6 +45,7 @@ def read_space(path: str | Path) -> Space:
         study_keys = (k for n in STUDY_FILES for k in read_packaged(CONF / f"command/{n}.yaml"))
         for key in sorted(map(str, tree.keys() - {*study_keys, "hydra"})):
             raise unknown("key beside `space`", key, ["space", "forbidden"])
+        refuse_initial(tree)
         return well_spelled(Space.parse(tree["space"], tree.get("forbidden")))
 
 
