@@ -68,11 +68,3 @@ def test_reported_steps_are_counted_and_ignored_instances_are_mentioned():
     result = tuner.tune(target, {"epochs": [2, 5]}, 20, instances=["a", "b"])
     assert all(row["steps"] == row["params.epochs"] for row in result.history)
     assert result.params.epochs == 5 and "takes no instance" in result.notes[0]
-
-
-@pytest.mark.parametrize(
-    "target", [lambda p, instance, epochs=10: epochs, lambda p, rate=0.1, epochs=10: epochs]
-)
-def test_the_seed_never_replaces_the_default_of_another_setting(target):
-    with pytest.raises(tuner.InputError, match="`epochs` would get the seed"):
-        tuner.tune(target, {"x": [1, 2]}, 10)

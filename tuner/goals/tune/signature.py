@@ -1,17 +1,15 @@
 """Calling a user's target with the arguments that it asks for."""
 
 import inspect
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from inspect import Parameter
 from typing import Any, Self
 
-from simho_metaheuristics.core.errors import InputError, SettingError
+from simho_metaheuristics.core.errors import SettingError
 
 NAMED = ("instance", "seed", "cutoff", "report")
-SEED = re.compile(r"seed|rng|random|^s$", re.IGNORECASE)
 FORMS = "a function such as (params), (params, seed) or (params, instance, seed)"
 
 
@@ -53,11 +51,6 @@ class Binding:
                 value = None if argument.name in fixed else argument.name
             elif left and not (optional and by_keyword):
                 value = left.pop(0)
-                if value == "seed" and optional and not SEED.search(argument.name):
-                    raise InputError(
-                        f"target={name}: `{argument.name}` would get the seed in place of its "
-                        "default. Put `*,` before it to keep the default, or name it `seed`"
-                    )
             elif not optional:
                 raise SettingError(
                     "target", name, f"{FORMS}; nothing is left for `{argument.name}`"
