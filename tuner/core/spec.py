@@ -89,6 +89,7 @@ class StudySpec(StorageSpec):
     workers: int | None = None
     study: str | None = None
     force: bool = False
+    isolate: bool | None = None
     lease_seconds: float | None = None
     depends_on: Any = None
     attempt_evaluations: Annotated[int | None, Key("attempt.evaluations", positive=True)] = None

@@ -17,6 +17,7 @@ from tuner.app.build.heuristics import source_of
 from tuner.app.build.problems import LoadedProblem
 from tuner.app.config.keys import Config
 from tuner.core.scope import HeuristicSpec
+from tuner.core.spec import StudySpec
 from tuner.goals.tune.targets import Measurement, Request, RunFailedError, Target
 from tuner.goals.tune.tunable import Tunable
 from tuner.runtime.isolation import Isolated
@@ -29,11 +30,12 @@ def isolated(
     function: Callable[[T], R],
     failure: Callable[[str], R],
     timeout: float | None,
-    workers: int,
+    spec: StudySpec,
     config: Config,
 ) -> Isolated[T, R] | None:
     """None where it is to run in this process."""
-    asked, needed = config.get("isolate", bool | None), bool(timeout) or workers > 1
+    asked, workers = spec.isolate, spec.workers or 1
+    needed = bool(timeout) or workers > 1
     require(asked is not False or not needed, "isolate", asked, "true with a timeout or workers")
     if not (needed or (config.from_shell if asked is None else asked)):
         return None
@@ -42,25 +44,25 @@ def isolated(
     return Isolated(function, failure, timeout, workers, forks=not needs_threads)
 
 
-def with_isolated_target(tunable: Tunable, workers: int, config: Config) -> Tunable:
+def with_isolated_target(tunable: Tunable, spec: StudySpec, config: Config) -> Tunable:
     if not tunable.in_python:
         return tunable
     outcome = partial(_outcome, tunable.target)
-    if not (elsewhere := isolated(outcome, RunFailedError, tunable.timeout, workers, config)):
+    if not (elsewhere := isolated(outcome, RunFailedError, tunable.timeout, spec, config)):
         return tunable
     cutoff = tunable.runtime.cutoff if tunable.runtime else math.inf
     return replace(tunable, target=_IsolatedTarget(tunable.target, elsewhere, cutoff))
 
 
 def with_isolated_problem(
-    loaded: LoadedProblem, heuristics: Mapping[str, HeuristicSpec], workers: int, config: Config
+    loaded: LoadedProblem, heuristics: Mapping[str, HeuristicSpec], spec: StudySpec, config: Config
 ) -> LoadedProblem:
     """For a class of the user's, where the heuristics read nothing but what every problem has."""
     problem, info = loaded.problem, loaded.info
     plain = problem.traits <= {*TRAITS.values()} and not any(map(source_of, heuristics.values()))
     if isinstance(problem, Blackbox) or not (loaded.in_python and plain):
         return loaded
-    if not (costs := isolated(partial(_costs, problem), _failures, None, workers, config)):
+    if not (costs := isolated(partial(_costs, problem), _failures, None, spec, config)):
         return loaded
     own = _IsolatedProblem(problem.name, problem.traits, problem.domain, info, costs)
     return replace(loaded, problem=replace(own, info=replace(info, costs=info.costs and own.costs)))

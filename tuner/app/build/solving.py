@@ -34,7 +34,7 @@ def solve_job(spec: SolveSpec, config: Config) -> StudyJob[SolveResult]:
         from tuner.app.build.selection.advice import load_advice
 
         advice, heuristics = load_advice(spec.selector, config, loaded, heuristics)
-    loaded = with_isolated_problem(loaded, heuristics, spec.workers or 1, config)
+    loaded = with_isolated_problem(loaded, heuristics, spec, config)
     strategy = load_strategy(config, "attempt.evaluations" if spec.attempt_evaluations else None)
     _check_pruner(strategy, loaded)
     goal = solve_goal(spec, loaded.problem, heuristics, strategy.build, loaded.budget("solve"))
@@ -71,7 +71,7 @@ def run_job(spec: RunSpec, config: Config) -> StudyJob[RunResult]:
     loaded = _problem(spec, config, noisy=False)
     heuristics, chosen = load_heuristics(config, loaded), config.choices.get("heuristic")
     require(len(heuristics) == 1, "heuristic", chosen, f"one of {', '.join(heuristics)}")
-    loaded = with_isolated_problem(loaded, heuristics, spec.workers or 1, config)
+    loaded = with_isolated_problem(loaded, heuristics, spec, config)
     (heuristic,) = heuristics.values()
     goal = run_goal(spec, loaded.problem, heuristic, loaded.run_length)
     described = {
@@ -114,7 +114,7 @@ def _problem(spec: StudySpec, config: Config, noisy: bool) -> LoadedProblem:
     evaluators, workers = None, spec.workers or 1
     if problem.in_python or workers > 1:
         here = replace(problem, evaluators=None)
-        cost = isolated(here.cost, Failure, problem.timeout, workers, config)
+        cost = isolated(here.cost, Failure, problem.timeout, spec, config)
         evaluators = Evaluators(cost) if cost else None
     return replace(loaded, problem=replace(problem, noisy=noisy, evaluators=evaluators))
 

@@ -43,7 +43,7 @@ def tune_or_check(spec: TuneSpec, config: Config) -> Job:
 
 @collecting()
 def tune_job(spec: TuneSpec, config: Config) -> tuple[Tune, StudyJob[TuneResult]]:
-    tunable = with_isolated_target(_tunable(spec, config), spec.workers or 1, config)
+    tunable = with_isolated_target(_tunable(spec, config), spec, config)
     if tunable.race:
         config.given = merged({"strategy": {"selectors": {"race": tunable.race}}}, config.given)
     strategy = load_strategy(config, "repeats" if spec.repeats else None)
