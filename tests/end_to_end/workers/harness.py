@@ -72,6 +72,8 @@ class Command:
     def _run(self, arguments, before):
         os.setsid()
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        for number in (signal.SIGHUP, signal.SIGQUIT):  # tests in the background ignore them
+            signal.signal(number, signal.SIG_DFL)
         with self._log.open("a", buffering=1) as sys.stdout:
             sys.stderr = sys.stdout
             before()
