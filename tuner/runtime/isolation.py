@@ -116,8 +116,9 @@ class _Server(Generic[T, R]):
         self.alive, self.owed, self._timeout = True, 0, timeout
         (requests, self._requests), (self._replies, replies) = Pipe(False), Pipe(False)
         keep_from_forks(self._requests, self._replies)
-        _flush_files()  # or both processes would write what is buffered
+        _inherited[:] = _flush_files()  # or both processes would write what is buffered
         self._child = Child(task, siblings, requests, replies, leads=True, forks=forks)
+        _inherited.clear()
         requests.close()
         replies.close()
         self._poll = select.poll()
@@ -197,6 +198,8 @@ class _Local(threading.local):
 
 
 _local = _Local()
+_inherited: list[io.IOBase] = []
+"""In a fork, the files that its parent had open."""
 os.register_at_fork(after_in_child=lambda: _local.servers.clear())
 
 
@@ -209,6 +212,7 @@ def _serve(
     replies: Connection,
 ) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.freeze()  # a look at each inherited object would copy all of the parent's memory
     if seed:
         seed()
     reply, own = replies.fileno(), os.getpid()
@@ -251,9 +255,11 @@ def _restore_generators(python: tuple[object, ...], numpy: dict[str, object], st
         np.random.seed([np.random.randint(2**31), starts])
 
 
-def _flush_files() -> None:
+def _flush_files() -> list[io.IOBase]:
     """A fork ends without closing them, and a log that the user's module keeps would be cut."""
-    kinds = io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom
-    for file in [each for each in gc.get_objects() if type(each) in kinds]:
+    kinds = {io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom}
+    files = _inherited + [each for each in gc.get_objects() if type(each) in kinds]
+    for file in files:
         with suppress(OSError, ValueError):  # closed, or not for writing
             file.flush()
+    return files
