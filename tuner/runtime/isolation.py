@@ -31,7 +31,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 LENGTH = struct.Struct("!Q")
-POLL_SECONDS = 0.1
+POLL_SECONDS, SPIN_SECONDS = 0.1, 0.002
 CLEANUP_SECONDS, EXIT_SECONDS = 0.5, 5.0
 """How long a call that is broken off may tidy up, and a process that is idle may take to end."""
 
@@ -74,7 +74,9 @@ class Isolated(Generic[T, R]):
             if server.alive and not server.owed and server.send(items):
                 return server
             server.dismiss()
-        task = partial(_serve, self.function, self.failure, self.timeout, self._seeding())
+        task = partial(
+            _serve, self.function, self.failure, self.timeout, self.siblings, self._seeding()
+        )
         server = _local.servers[self] = _Server(task, self.timeout, self.siblings, self.forks)
         self._starts += 1
         server.send(items)
@@ -113,7 +115,7 @@ class _Server(Generic[T, R]):
     def __init__(
         self, task: Callable[..., None], timeout: float | None, siblings: int, forks: bool
     ) -> None:
-        self.alive, self.owed, self._timeout = True, 0, timeout
+        self.alive, self.owed, self._timeout, self._siblings = True, 0, timeout, siblings
         (requests, self._requests), (self._replies, replies) = Pipe(False), Pipe(False)
         keep_from_forks(self._requests, self._replies)
         _inherited[:] = _flush_files()  # or both processes would write what is buffered
@@ -148,6 +150,7 @@ class _Server(Generic[T, R]):
 
     def _wait(self) -> None:
         began, timeout = time.monotonic(), self._timeout or math.inf
+        _spin(self._poll, self._siblings)
         while not self._arrived:
             if self._poll.poll(1000 * min(POLL_SECONDS, timeout)):
                 if not (chunk := os.read(self._replies.fileno(), 2**16)):
@@ -207,6 +210,7 @@ def _serve(
     function: Callable[[T], R],
     failure: Callable[[str], R],
     timeout: float | None,
+    siblings: int,
     seed: Callable[[], None] | None,
     requests: Connection,
     replies: Connection,
@@ -219,6 +223,7 @@ def _serve(
     _write(reply, b"+")
     try:
         with open(requests.fileno(), "rb", closefd=False) as incoming:
+            (poll := select.poll()).register(requests, select.POLLIN)
             while incoming.peek(1):
                 for item in pickle.load(incoming):
                     began = time.monotonic()
@@ -234,8 +239,16 @@ def _serve(
                         result = failure(_late(timeout))
                     data = pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
                     _write(reply, LENGTH.pack(len(data)) + data)
+                _spin(poll, siblings)
     finally:
         _flush_files()
+
+
+def _spin(poll: "select.poll", siblings: int) -> None:
+    """Waking a core that has gone idle takes far longer than a cheap function does."""
+    end = time.monotonic() + (SPIN_SECONDS if siblings == 1 else 0)
+    while time.monotonic() < end and not poll.poll(0):
+        os.sched_yield()
 
 
 def _late(timeout: float) -> str:
