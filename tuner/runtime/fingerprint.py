@@ -1,6 +1,5 @@
 """Which study a command means. Old results never answer a changed question."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from simho_metaheuristics.adapters.dependencies.digests import file_digest
+from simho_metaheuristics.adapters.dependencies.hashing import text_digest
 from simho_metaheuristics.adapters.lines import files_below
 from simho_metaheuristics.core.errors import require
 from tuner.core.results import as_json
@@ -35,7 +35,7 @@ def declared_digests(given: object) -> list[str] | None:
         if path.is_dir():
             files = (file for file in files_below(path) if not _is_ours(file))
             contents = [(file.relative_to(path).as_posix(), file_digest(file)) for file in files]
-            digest = "content " + hashlib.sha256(json.dumps(contents).encode()).hexdigest()[:16]
+            digest = "content " + text_digest(json.dumps(contents))
         else:
             digest = file_digest(path)
         digests.append(f"{path.name}, {digest}")
@@ -55,12 +55,12 @@ def class_name(target: object) -> str:
 def default_name(parts: Sequence[object], settings: Mapping[str, Any]) -> str:
     words = [re.sub(r"[^\w.+-]+", "_", str(part))[:MAX_PART] for part in parts if part != ""]
     text = json.dumps(dict(_flattened(settings)), sort_keys=True)
-    return "-".join([*words, hashlib.sha256(text.encode()).hexdigest()[:DIGITS]])
+    return "-".join([*words, text_digest(text)[:DIGITS]])
 
 
 def variant_of(name: str, number: int) -> str:
     """For one more study with the same settings, whose files differ. Number 0 is the first."""
-    digest = hashlib.sha256(f"{name} {number}".encode()).hexdigest()[:DIGITS]
+    digest = text_digest(f"{name} {number}")[:DIGITS]
     return name[:-DIGITS] + digest if number else name
 
 

@@ -37,9 +37,8 @@ class Track:
         was, self.state = self.state, state_of(path)
         self.looks += 1
         if self.state != was and digest_of(path) != self.verdict:
-            by_first_run = (
-                self.looks == 1 and not Path(path).is_file()
-            )  # removed it, or listed more
+            # The first run removed it, or added to a listing.
+            by_first_run = self.looks == 1 and not Path(path).is_file()
             self.changes += OFTEN if was == MISSING or by_first_run else 1
         if self.changes >= min(OFTEN, self.looks / 2):
             return OUTPUT

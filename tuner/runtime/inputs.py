@@ -1,7 +1,6 @@
 """The files that a study's runs have read, as the study keeps them and other machines find them."""
 
 import glob
-import hashlib
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from simho_metaheuristics.adapters.dependencies.collector import Dependencies
-from simho_metaheuristics.adapters.dependencies.digests import bytes_digest
+from simho_metaheuristics.adapters.dependencies.hashing import bytes_digest, text_digest
 from simho_metaheuristics.adapters.dependencies.loading import Stamp, stamp_of
 from simho_metaheuristics.adapters.dependencies.mentions import holds_data
 from tuner.core.trees import Tree
@@ -70,7 +69,7 @@ class Inputs:
 
     @classmethod
     def of(cls, dependencies: Dependencies) -> Self:
-        return cls(hashlib.sha256(" ".join(dependencies.layouts).encode()).hexdigest()[:16])
+        return cls(text_digest(" ".join(dependencies.layouts)))
 
     @classmethod
     def adopted(
@@ -117,7 +116,7 @@ def digest_of(path: str) -> str:
         if Path(path).is_file():
             return _content(path, stamp_of(path))
     names = matches(path)
-    return "names " + hashlib.sha256(repr(names).encode()).hexdigest()[:16] if names else MISSING
+    return "names " + text_digest(repr(names)) if names else MISSING
 
 
 def matches(pattern: str) -> list[str]:

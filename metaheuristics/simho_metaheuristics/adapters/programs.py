@@ -13,6 +13,7 @@ from typing import Any
 
 from simho_metaheuristics.adapters.dependencies.collector import current
 from simho_metaheuristics.adapters.dependencies.digests import collect_command
+from simho_metaheuristics.adapters.dependencies.mentions import SCRIPTS
 from simho_metaheuristics.adapters.output.advice import advice
 from simho_metaheuristics.adapters.output.numerals import Decimal
 from simho_metaheuristics.adapters.output.outcomes import DoubtError, NoCostError, TimedOutError
@@ -24,7 +25,7 @@ from simho_metaheuristics.core.costs import Printed
 from simho_metaheuristics.core.errors import UnclearOutputError, require
 
 MAX_LINE = 160
-SCRIPTS = (".py", ".sh", ".bash", ".r", ".jl", ".rb", ".pl", ".js", ".jar", ".m", ".lua", ".awk")
+CODE = (*SCRIPTS, ".jar")
 
 
 class ProgramError(RuntimeError):
@@ -83,7 +84,7 @@ class Program:
             [str(self._executable), *self.template.words[1:]], Path(self.directory or ".")
         )
         named = [Path(self.directory or ".", word) for word in self.template.words[1:]]
-        scripts = [p for p in named if p.suffix.lower() in SCRIPTS or os.access(p, os.X_OK)]
+        scripts = [p for p in named if p.suffix.lower() in CODE or os.access(p, os.X_OK)]
         digest = hashlib.sha256()
         for path in (Path(self._executable), *scripts):
             with suppress(OSError):

@@ -1,6 +1,5 @@
 """XF-OPT/META's part 2: tuned values of H-SPPBO against its reference values."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simho_metaheuristics.adapters.dependencies.hashing import text_digest
 from simho_metaheuristics.core.arrays import Array
 from simho_metaheuristics.core.errors import InputError, require
 from simho_metaheuristics.core.space import Params
@@ -128,7 +128,7 @@ def _execute(bench: Bench, loaded: LoadedProblem, params: Params, repeats: int) 
     """Traces are too large for a study, so they wait in files for the experiment to resume."""
     problem, question = loaded.problem, [loaded.settings, params, bench.first_seed, repeats]
     assert isinstance(problem, DynamicTSP) and problem.optimum
-    digest = hashlib.sha256(json.dumps(question, sort_keys=True).encode()).hexdigest()[:16]
+    digest = text_digest(json.dumps(question, sort_keys=True))
     path = bench.folder / "traces" / f"{digest}.npz"
     if not path.is_file():
         traces = [replay(problem, params, bench.first_seed, index) for index in range(repeats)]

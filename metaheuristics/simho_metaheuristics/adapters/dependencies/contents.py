@@ -16,9 +16,9 @@ import numpy as np
 
 from simho_metaheuristics.adapters.dependencies.bytecode import Chain, Usage, nested, written_to
 from simho_metaheuristics.adapters.dependencies.foreign import parts_of
+from simho_metaheuristics.adapters.dependencies.hashing import DIGITS, bytes_digest
 from simho_metaheuristics.adapters.dependencies.imports import file_of, is_installed, module_files
 
-DIGITS = 16
 PLAIN = (str, bytes, int, float, complex, range, PurePath, np.generic, type(None))
 
 
@@ -48,7 +48,7 @@ class Walk:
     """Depth first, without recursion, as a linked structure may be of any depth."""
 
     def __init__(self, root: object) -> None:
-        self._root, self._module = root, getattr(root, "__module__", None)
+        self._root = root
         while isinstance(root, partial):
             root = root.func
         file = file_of(sys.modules.get(getattr(root, "__module__", None) or ""))
@@ -58,7 +58,7 @@ class Walk:
         self._home = re.compile(re.escape(str(self._found.home)) + "(?=[/'\"])")
         self._digest, self._layout = hashlib.sha256(), hashlib.sha256()
         self._seen: dict[int, tuple[int, object]] = {}
-        self._own: dict[str | None, bool] = {self._module: not self._is_library(self._module)}
+        self._own: dict[str | None, bool] = {}
 
     def content(self, only_code: bool) -> Content:
         waiting = [self._root]
@@ -151,7 +151,7 @@ class Walk:
         self._found.sources |= {file} if file else set()
         written = (each for word in written_to(code) for each in (word, variables.get(word)))
         self._found.written |= {str(each) for each in written if isinstance(each, str | PurePath)}
-        source = file and hashlib.sha256(file.read_bytes()).hexdigest()[:DIGITS]
+        source = file and bytes_digest(file)
         read = (part for n, v in variables.items() for part in self._read(n, v, usage))
         self._naming(function.__defaults__ or ())
         return [source, code, function.__defaults__, function.__kwdefaults__, *self._naming(read)]
@@ -220,8 +220,9 @@ class Walk:
         """And if so, its file is part of the question."""
         if module not in self._own:
             self._own[module] = not self._is_library(module)
-        file = self._own[module] and module != "__main__" and file_of(sys.modules.get(module or ""))
-        self._found.modules |= {file} if file else set()
+            if self._own[module] and module != "__main__":
+                file = file_of(sys.modules.get(module or ""))
+                self._found.modules |= {file} if file else set()
         return self._own[module]
 
     @staticmethod

@@ -1,24 +1,19 @@
 """Digests of files and of values, as they go into a study's settings."""
 
-import hashlib
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
 from simho_metaheuristics.adapters.dependencies.collector import Dependencies, current
-from simho_metaheuristics.adapters.dependencies.contents import DIGITS, Content, content_of
+from simho_metaheuristics.adapters.dependencies.contents import Content, content_of
+from simho_metaheuristics.adapters.dependencies.hashing import bytes_digest
 from simho_metaheuristics.adapters.dependencies.imports import file_of, imported_by
 from simho_metaheuristics.adapters.dependencies.mentions import files_named, named_in_command
 from simho_metaheuristics.core.errors import InputError
 
 _found_as: dict[tuple[str, str], tuple[str, str]] = {}
 """The digests of values as a study left them, and as it had found them."""
-
-
-def bytes_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:DIGITS]
 
 
 def file_digest(path: Path) -> str:
